@@ -1,0 +1,69 @@
+// Package table reads containers into typed columns. It knows no benchmark tool.
+package table
+
+import "github.com/traceaudit/traceaudit/audit/internal/trace"
+
+// Table is an opened container of rows.
+type Table interface {
+	// Fields lists the leaf fields. A container without a schema gives those of its first rows.
+	Fields() []Field
+	// Read decodes the wanted fields of every row. It can be called again.
+	Read(wants []Want) (*Rows, error)
+	// Place names a row, counted from 0, for a message: "trace.jsonl:5" or "trace.parquet: row 5".
+	Place(row int) string
+}
+
+// Field is a leaf of a table's rows.
+type Field struct {
+	// Path joins nested names with dots.
+	Path string
+	// Timed is true when the container itself gives the unit, as for a Parquet timestamp or an Arrow duration.
+	Timed bool
+	List  bool
+	// Sample holds the first few values that aren't null, as text.
+	Sample []string
+}
+
+// Kind is the type to decode a field into.
+type Kind uint8
+
+// The kinds, each with the member of Column that it fills.
+const (
+	Time      Kind = iota // Times: a number in Unit, a timestamp, or date and time as text
+	Duration              // Times: a number in Unit, or text with a unit such as "12ms"
+	Durations             // Lists
+	Count                 // Counts
+	Flag                  // Flags
+	Text                  // Texts
+	Word                  // Words
+)
+
+// Want asks for one field.
+type Want struct {
+	Path string
+	Kind Kind
+	// Unit is the worth of 1 in a numeric time or duration.
+	Unit trace.Nanos
+	// Classify turns the text of a Word into its code. A null is 0 without a call. It must be safe for concurrent
+	// use, and its error is reported with the row's place.
+	Classify func(text []byte) (uint8, error)
+}
+
+// Column holds a decoded field, in the member that its Kind names. That member is nil when no row has a value.
+type Column struct {
+	Times  trace.Times
+	Lists  trace.Lists
+	Counts trace.Counts
+	Flags  trace.Flags
+	Texts  trace.Texts
+	Words  []uint8
+}
+
+// Rows is the result of a Read.
+type Rows struct {
+	Count int
+	// Columns stand in the order of the wants.
+	Columns []Column
+	// Late lists the fields that first appeared after the rows that Fields looked at.
+	Late []Field
+}

@@ -1,0 +1,120 @@
+package trace
+
+import "github.com/traceaudit/traceaudit/schema"
+
+// Evidence is all that was read about one run. It holds no tool's field names.
+type Evidence struct {
+	Name   string
+	Format string
+	// Sweep is the same, and not empty, for the runs that one benchmark made at several loads.
+	Sweep   string
+	Files   []schema.File
+	Columns []schema.Mapping
+	// Notes are whole sentences for the report, on how the files were read.
+	Notes []string
+
+	// Config is the merged declaration, reported figures included.
+	Config schema.Config
+	// Conflicts lists the keys on which the owner's config and the tool's own files disagree.
+	Conflicts []Conflict
+
+	// Trace is nil when there are only summary figures.
+	Trace    *Trace
+	FollowUp *Trace
+	// Schedule holds the sorted times of the run's arrival.schedule, from 0.
+	Schedule Times
+	// Demands holds the sorted times of each claim's arrival.schedule, from 0, by the path that the claim gives.
+	Demands map[string]Times
+
+	Habits Habits
+	Tally  Tally
+}
+
+// Conflict is a load setting that two files declare differently.
+type Conflict struct {
+	// Key is the config key, such as "arrival.rate"; Declared and Recorded are its two values as a person writes them.
+	Key, Declared, Recorded string
+	// RecordedIn is the tool's own file.
+	RecordedIn string
+}
+
+// Percentile is a way to pick a percentile from sorted values.
+type Percentile uint8
+
+// The conventions, for n values and a share p.
+const (
+	NearestRank  Percentile = iota // sorted[ceil(p n) - 1]
+	Linear                         // interpolated at (n - 1) p
+	FloorRank                      // sorted[floor(n p)]
+	RoundedIndex                   // sorted[round((n - 1) p)]
+)
+
+// Habits say what a tool's files can't show, and how the tool comes by its figures.
+// The zero value describes a canonical trace.
+type Habits struct {
+	// DropsFailures and DropsUnfinished mean that such requests leave no row and no count, unless Tally has one.
+	DropsFailures, DropsUnfinished bool
+	// DropsSomeFailures means that failures of some kinds, such as transport errors, leave no row while others do.
+	DropsSomeFailures bool
+	// SendsAll means that the tool sends all of arrival.requests and waits for every answer.
+	SendsAll bool
+	// RowsSampled means that the tool was set to keep only some rows: counts come from its summary.
+	RowsSampled bool
+	// LumpsFailures means that its reported count of failures includes rejections, timeouts and cancellations.
+	LumpsFailures bool
+	// AsksForTokens means that every request asked for output, so that a success with none is false.
+	AsksForTokens bool
+	// OutputIsRequested means that its token counts may be the length asked for, not what came back.
+	OutputIsRequested bool
+	// CountsSessions means that its concurrency counts sessions, each of which may have several requests in flight.
+	CountsSessions bool
+	// RescalesSchedule means that it stretches its random gaps to end at requests / rate.
+	RescalesSchedule bool
+	// RateVaries means that an open load was declared with no single rate, as in a ramp.
+	RateVaries bool
+	// InitialBurst is how many requests it sends together at the start of a constant load.
+	InitialBurst int
+
+	// Percentile is its own convention.
+	Percentile Percentile
+	// Covers is the population of its latency figures, whether or not it labels them. Empty when unknown.
+	Covers schema.Population
+	// TimesFromSchedule means that its latency figures run from the intended time.
+	TimesFromSchedule bool
+	// Slack is the error that its own rounding or sketch, or our rebuilding of a timing, can put in a figure.
+	Slack Slack
+	// Unverifiable gives, for a figure such as "tpot.p99" or a whole timing such as "tpot", why the rows can't
+	// be expected to give it. A figure that they do give is still reproduced.
+	Unverifiable map[string]string
+
+	// Recording tells how to have the tool record what a file lacks, as a flag or a short phrase.
+	Recording Recording
+}
+
+// Slack is how far an honest latency figure may be from the exact one.
+type Slack struct {
+	// Share and Fixed apply to the value of each timing, by its name: "e2e", "ttft", "tpot" or "itl".
+	Share map[string]float64
+	Fixed map[string]Nanos
+	// Rank is how far a sketch may be off in rank, as a share of the requests.
+	Rank float64
+}
+
+// Recording names a tool's own settings, such as "--save-detailed". Empty when there is none.
+type Recording struct {
+	Rows, SendTimes, Failures string
+}
+
+// Tally holds what a tool's summary or log measured besides its reported figures.
+type Tally struct {
+	// Duration is what the tool divides by for its throughput.
+	Duration schema.Optional[schema.Seconds]
+	// DispatchRate is the rate of real sends, and Lag how far they ran behind schedule.
+	DispatchRate schema.Optional[schema.Rate]
+	Lag          schema.Distribution
+	// Failed, Unfinished and Undispatched count requests that have no row.
+	Failed, Unfinished, Undispatched schema.Optional[int]
+	// OutputTokens is the total behind its token throughput, and ReturnedTokens the total that it counted in the
+	// answers themselves, where the two can differ.
+	OutputTokens, ReturnedTokens schema.Optional[int]
+}
