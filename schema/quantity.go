@@ -16,3 +16,6 @@ type Stated struct {
 	// Step is what one unit of the last digit given is worth: 0.001 for 378ms. It is 0 for an unrounded figure.
 	Step float64
 }
+
+// Share is a part of 1. A config may write it as 0.02 or 2%.
+type Share float64
