@@ -1,2 +1,110 @@
 // Package store reaches the files of evidence where they lie, and undoes their compression and text encoding.
 package store
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"sync"
+)
+
+// Blob is the stored bytes of an opened file.
+type Blob interface {
+	io.ReaderAt
+	io.Closer
+}
+
+// File is a file of evidence. It holds nothing open, can be read any number of times, and is safe for concurrent
+// use. Every error from it, or from its readers, starts with its Path.
+type File struct {
+	// Path is the file as the user would name it.
+	Path string
+
+	size int64
+	open func() (Blob, error)
+	hash func() (string, error)
+}
+
+// New describes a file of size stored bytes that open gives access to.
+func New(path string, size int64, open func() (Blob, error)) *File {
+	f := &File{Path: path, size: size, open: open}
+	f.hash = sync.OnceValues(f.digest)
+	return f
+}
+
+// FromBytes describes a file that is held in memory.
+func FromBytes(path string, data []byte) *File {
+	return New(path, int64(len(data)), func() (Blob, error) { return memory{bytes.NewReader(data)}, nil })
+}
+
+type memory struct{ *bytes.Reader }
+
+func (memory) Close() error { return nil }
+
+// Open describes a file on disk. A pipe can be read only once, so it is read into memory.
+func Open(path string) (*File, error) {
+	info, err := os.Stat(path)
+	switch {
+	case err != nil:
+		return nil, unreadable(path, err)
+	case info.Mode()&fs.ModeNamedPipe != 0:
+		data, err := os.ReadFile(path)
+		if err != nil {
+			return nil, unreadable(path, err)
+		}
+		return FromBytes(path, data), nil
+	case !info.Mode().IsRegular():
+		return nil, fmt.Errorf("%s: this is a folder or a device. Name a file.", path)
+	}
+	return New(path, info.Size(), func() (Blob, error) { return os.Open(path) }), nil
+}
+
+// Size returns the number of stored bytes.
+func (f *File) Size() int64 { return f.size }
+
+// SHA256 returns the hash of the stored bytes, in hexadecimal. It reads them once.
+func (f *File) SHA256() (string, error) { return f.hash() }
+
+func (f *File) digest() (string, error) {
+	blob, err := f.open()
+	if err != nil {
+		return "", unreadable(f.Path, err)
+	}
+	defer blob.Close()
+	sum := sha256.New()
+	buffer := make([]byte, min(f.size+1, 256<<10))
+	if _, err := io.CopyBuffer(sum, io.NewSectionReader(blob, 0, f.size), buffer); err != nil {
+		return "", unreadable(f.Path, err)
+	}
+	return hex.EncodeToString(sum.Sum(nil)), nil
+}
+
+// readError words a system error for the user, and still matches it in errors.Is.
+type readError struct {
+	message string
+	cause   error
+}
+
+func (e *readError) Error() string { return e.message }
+func (e *readError) Unwrap() error { return e.cause }
+
+func unreadable(path string, err error) error {
+	if worded, ok := errors.AsType[*readError](err); ok {
+		return worded
+	}
+	if inner, ok := errors.AsType[*fs.PathError](err); ok {
+		err = inner.Err
+	}
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return &readError{path + ": no such file or folder. Check the path.", err}
+	case errors.Is(err, fs.ErrPermission):
+		return &readError{path + ": permission denied. Make the file readable.", err}
+	}
+	return &readError{fmt.Sprintf("%s: the file can't be read (%v). Check it, or copy it again.", path, err), err}
+}

@@ -1,0 +1,150 @@
+package store
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/klauspost/compress/gzip"
+	"github.com/klauspost/compress/zstd"
+)
+
+// ErrLFSPointer marks a file that holds only Git LFS's note of where its content is.
+var ErrLFSPointer = errors.New("this is a Git LFS pointer, not the file itself")
+
+// stream is a file's content with its compression undone.
+type stream struct {
+	*bufio.Reader
+	blob Blob
+	// inflater is nil for a file that is stored as it is.
+	inflater io.Closer
+}
+
+func (s *stream) Close() error {
+	if s.inflater != nil {
+		_ = s.inflater.Close() // It would only repeat an error that Read gave.
+	}
+	return s.blob.Close()
+}
+
+func (f *File) stream() (*stream, error) {
+	blob, err := f.open()
+	if err != nil {
+		return nil, unreadable(f.Path, err)
+	}
+	s := &stream{blob: blob}
+	stored := &worded{Reader: io.NewSectionReader(blob, 0, f.size), path: f.Path}
+	s.Reader = bufio.NewReaderSize(stored, int(min(max(f.size, 512), 64<<10)))
+	if err := s.inflate(f.Path); err != nil {
+		_ = s.Close()
+		return nil, err
+	}
+	return s, nil
+}
+
+func (s *stream) inflate(path string) error {
+	magic, err := s.Peek(64)
+	if err != nil && !errors.Is(err, io.EOF) {
+		return err
+	}
+	var inflater io.ReadCloser
+	switch {
+	case bytes.HasPrefix(magic, []byte("version https://git-lfs.github.com/spec/")):
+		return fmt.Errorf("%s: %w. Fetch it with \"git lfs pull\".", path, ErrLFSPointer)
+	case bytes.HasPrefix(magic, []byte{0x1f, 0x8b}):
+		if inflater, err = gzip.NewReader(s.Reader); err != nil {
+			return damaged(path, "gzip", err)
+		}
+		s.Reader = bufio.NewReaderSize(&worded{Reader: inflater, path: path, codec: "gzip"}, 64<<10)
+	case isZstd(magic):
+		decoder, err := zstd.NewReader(s.Reader, zstd.WithDecoderConcurrency(1))
+		if err != nil {
+			return damaged(path, "zstd", err)
+		}
+		inflater = decoder.IOReadCloser()
+		s.Reader = bufio.NewReaderSize(&worded{Reader: inflater, path: path, codec: "zstd"}, 64<<10)
+	}
+	s.inflater = inflater
+	return nil
+}
+
+// isZstd knows a frame, and the skippable frame that pzstd starts with (RFC 8878, section 3.1).
+func isZstd(magic []byte) bool {
+	return bytes.HasPrefix(magic, []byte{0x28, 0xb5, 0x2f, 0xfd}) ||
+		len(magic) >= 4 && magic[0]&0xf0 == 0x50 && string(magic[1:4]) == "\x2a\x4d\x18"
+}
+
+// worded puts the file's name on a reader's errors, and holds a codec to MaxExpanded. An error is given again on
+// every later Read, so that a look ahead can't swallow it.
+type worded struct {
+	io.Reader
+	path, codec string
+	read        int64
+	err         error
+}
+
+func (w *worded) Read(p []byte) (int, error) {
+	if w.err != nil {
+		return 0, w.err
+	}
+	n, err := w.Reader.Read(p)
+	w.read += int64(n)
+	switch {
+	case w.codec != "" && w.read > MaxExpanded:
+		w.err = fmt.Errorf("%s: it expands to over %d GiB. Decompress it first.", w.path, MaxExpanded>>30)
+	case err == nil || errors.Is(err, io.EOF):
+		return n, err
+	case w.codec == "":
+		w.err = unreadable(w.path, err)
+	default:
+		w.err = damaged(w.path, w.codec, err)
+	}
+	return n, w.err
+}
+
+func damaged(path, codec string, err error) error {
+	if below, ok := errors.AsType[*readError](err); ok {
+		return below
+	}
+	if errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF) {
+		return fmt.Errorf("%s: the %s data is cut off. Ask for the whole file.", path, codec)
+	}
+	return fmt.Errorf("%s: the %s data is damaged (%s). Ask for a fresh copy.", path, codec, err.Error())
+}
+
+// Random gives random access to the content, and its size. A compressed file is expanded into a temporary file,
+// which Close removes.
+func (f *File) Random() (Blob, int64, error) {
+	s, err := f.stream()
+	if err != nil {
+		return nil, 0, err
+	}
+	if s.inflater == nil {
+		return s.blob, f.size, nil
+	}
+	defer s.Close()
+	file, err := os.CreateTemp("", "traceaudit-*")
+	if err != nil {
+		return nil, 0, f.noRoom(err)
+	}
+	size, err := s.WriteTo(struct{ io.Writer }{file})
+	if err != nil {
+		_ = temporary{file}.Close()
+		if _, writing := err.(*os.PathError); writing { //nolint:errorlint // Read errors wrap one too.
+			err = f.noRoom(err)
+		}
+		return nil, 0, err
+	}
+	return temporary{file}, size, nil
+}
+
+func (f *File) noRoom(err error) error {
+	return fmt.Errorf("%s: it can't be expanded into a temporary file (%w). Decompress it first.", f.Path, err)
+}
+
+type temporary struct{ *os.File }
+
+func (t temporary) Close() error { return errors.Join(t.File.Close(), os.Remove(t.Name())) }

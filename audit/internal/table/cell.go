@@ -1,0 +1,162 @@
+package table
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"math"
+	"strconv"
+
+	"github.com/traceaudit/traceaudit/audit/internal/trace"
+)
+
+// The parsers of cells give the unknown value of their type for a word for null. Their errors hold the cause and
+// the mend; fieldError puts the place and the field in front.
+
+func fieldError(place, path string, err error) error {
+	return fmt.Errorf("%s: %s: %w", place, path, err)
+}
+
+// badCell shows a long value by its first few bytes only, since it may be a prompt in the wrong column.
+func badCell(text []byte, complaint string) error {
+	const whole, piece = 40, 8
+	if len(text) > whole {
+		return fmt.Errorf("%q... %s", text[:piece], complaint)
+	}
+	return fmt.Errorf("%q %s", text, complaint)
+}
+
+func trim(text []byte) []byte {
+	if n := len(text); n > 0 && text[0]-'!' < 0x5e && text[n-1]-'!' < 0x5e {
+		return text
+	}
+	return bytes.TrimSpace(text)
+}
+
+// lower folds a short ASCII word into buffer. A longer text gives "?", which is no word.
+func lower(buffer *[12]byte, text []byte) []byte {
+	if len(text) > len(buffer) {
+		return append(buffer[:0], '?')
+	}
+	for i, c := range text {
+		if c-'A' < 26 {
+			c |= 0x20
+		}
+		buffer[i] = c
+	}
+	return buffer[:len(text)]
+}
+
+// isNull reports whether a cell says that it has no value.
+func isNull(text []byte) bool {
+	var buffer [12]byte
+	switch string(lower(&buffer, trim(text))) {
+	case "", "-", "null", "none", "nil", "<nil>", "nan", "-nan", "nat", "na", "<na>", "n/a", "#n/a", `\n`,
+		"inf", "+inf", "-inf", "infinity", "+infinity", "-infinity":
+		return true
+	}
+	return false
+}
+
+func isInfinity(text []byte) bool {
+	var buffer [12]byte
+	word := string(bytes.TrimLeft(lower(&buffer, text), "+-"))
+	return word == "inf" || word == "infinity"
+}
+
+// ParseTime reads a number in unit, or a date and time. A word for null gives NoTime.
+func ParseTime(text string, unit trace.Nanos) (trace.Nanos, error) {
+	return parseTime([]byte(text), unit)
+}
+
+// ParseDuration reads a number in unit, or text with its own unit such as "12ms". A word for null gives NoTime.
+func ParseDuration(text string, unit trace.Nanos) (trace.Nanos, error) {
+	return parseDuration([]byte(text), unit)
+}
+
+func parseTime(text []byte, unit trace.Nanos) (trace.Nanos, error) {
+	text = trim(text)
+	if n, size := scanNumber(text); size == len(text) {
+		return numberNanos(n, text, unit)
+	}
+	if isNull(text) {
+		return trace.NoTime, nil
+	}
+	if t, ok := scanUnits(text); ok {
+		return bounded(t, text)
+	}
+	return parseDate(text)
+}
+
+func parseDuration(text []byte, unit trace.Nanos) (trace.Nanos, error) {
+	text = trim(text)
+	if n, size := scanNumber(text); size == len(text) {
+		return numberNanos(n, text, unit)
+	}
+	if isNull(text) {
+		return trace.NoTime, nil
+	}
+	if t, ok := scanUnits(text); ok {
+		return bounded(t, text)
+	}
+	if t, ok := scanElapsed(text); ok {
+		return bounded(t, text)
+	}
+	return trace.NoTime, badCell(text, `is not a duration. Write a number, or one with a unit such as "12ms".`)
+}
+
+func numberNanos(n Number, text []byte, unit trace.Nanos) (trace.Nanos, error) {
+	switch {
+	case n.state == absentNumber:
+		return trace.NoTime, nil
+	case unit <= 0:
+		return trace.NoTime, badCell(text, "is a number with no unit. Give the column's unit under columns in the config.")
+	}
+	return bounded(n.Nanos(unit), text)
+}
+
+// bounded takes NoTime as the mark of a value that didn't fit.
+func bounded(t trace.Nanos, text []byte) (trace.Nanos, error) {
+	if t > trace.MaxTime || t < -trace.MaxTime {
+		return trace.NoTime, badCell(text, "is out of range, over 146 years from zero. Check the value and the column's unit.")
+	}
+	return t, nil
+}
+
+// floatNanos converts v in unit. NaN and the infinities give NoTime.
+func floatNanos(v float64, unit trace.Nanos) (trace.Nanos, error) {
+	if unit > 0 && math.Abs(v)*float64(unit) < float64(trace.MaxTime) {
+		// The product of a Unix time and its unit has more digits than a float64, so the parts go separately.
+		whole := trace.Nanos(v)
+		return whole*unit + trace.Nanos(math.Round((v-float64(whole))*float64(unit))), nil
+	}
+	return parseTime(strconv.AppendFloat(nil, v, 'g', -1, 64), unit)
+}
+
+func parseCount(text []byte) (trace.Count, error) {
+	n, err := ParseNumber(text)
+	if err == nil && n.state != finiteNumber {
+		return trace.NoCount, nil
+	}
+	v, ok := n.Int()
+	if !ok || v > math.MaxInt32 || v < -math.MaxInt32 {
+		return trace.NoCount, badCell(text, "is not a count. Write a whole number below 2 billion, or leave it empty.")
+	}
+	return trace.Count(v), nil
+}
+
+func parseFlag(text []byte) (trace.Flag, error) {
+	var buffer [12]byte
+	switch string(lower(&buffer, trim(text))) {
+	case "true", "t", "yes", "y", "1", "1.0", "wahr", "vrai":
+		return trace.True, nil
+	case "false", "f", "no", "n", "0", "0.0", "falsch", "faux":
+		return trace.False, nil
+	}
+	if isNull(text) {
+		return trace.NoFlag, nil
+	}
+	return trace.NoFlag, badCell(text, "is not a boolean. Write true or false, or leave it empty.")
+}
+
+var errColumnTooLarge = errors.New("the column holds over 4 billion bytes or list entries. Split the trace.")
