@@ -1,0 +1,196 @@
+package table
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/csv"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/charmap"
+
+	"github.com/traceaudit/traceaudit/audit/internal/store"
+)
+
+// lineFeeder gives a csv.Reader one line a Read, ended by a line feed whatever ended it in the file.
+// The reader asks for no more than it needs, so that line is the one it last parsed.
+type lineFeeder struct {
+	lines         *bufio.Scanner
+	line, pending []byte
+	// fed counts the bytes of the current record.
+	fed int
+}
+
+func (l *lineFeeder) Read(p []byte) (int, error) {
+	if len(l.pending) == 0 {
+		if !l.lines.Scan() || l.lines.Err() != nil {
+			if err := l.lines.Err(); err != nil {
+				return 0, err
+			}
+			return 0, io.EOF
+		}
+		if l.fed += len(l.lines.Bytes()); l.fed > store.MaxLine {
+			return 0, bufio.ErrTooLong
+		}
+		l.line = append(append(l.line[:0], l.lines.Bytes()...), '\n')
+		l.pending = l.line
+	}
+	n := copy(p, l.pending)
+	l.pending = l.pending[n:]
+	return n, nil
+}
+
+// splitLines ends a line at LF, CRLF or CR.
+func splitLines(data []byte, atEOF bool) (int, []byte, error) {
+	end := bytes.IndexAny(data, "\r\n")
+	switch {
+	case end < 0 && atEOF && len(data) > 0:
+		return len(data), data, nil
+	case end < 0, data[end] == '\r' && end+1 == len(data) && !atEOF:
+		return 0, nil, nil
+	case hasPrefix(data[end:], "\r\n"):
+		return end + 2, data[:end], nil
+	}
+	return end + 1, data[:end], nil
+}
+
+// records reads the rows of delimited text that aren't blank.
+type records struct {
+	path   string
+	feeder lineFeeder
+	reader *csv.Reader
+	line   int
+}
+
+func newRecords(path string, text io.Reader, delimiter rune) *records {
+	r := &records{path: path, feeder: lineFeeder{lines: bufio.NewScanner(text)}}
+	r.feeder.lines.Buffer(nil, store.MaxLine)
+	r.feeder.lines.Split(splitLines)
+	r.reader = newCSVReader(&r.feeder, delimiter)
+	return r
+}
+
+func newCSVReader(text io.Reader, delimiter rune) *csv.Reader {
+	reader := csv.NewReader(text)
+	reader.Comma, reader.FieldsPerRecord, reader.ReuseRecord = delimiter, -1, true
+	reader.TrimLeadingSpace = delimiter != '\t'
+	return reader
+}
+
+var errQuote = errors.New("a quoted cell is cut off, or has a stray quote. Close it, and double the quotes inside it.")
+
+// next returns a row's trimmed cells, valid until the next call, and sets line. After the last it returns io.EOF.
+func (r *records) next() ([]string, error) {
+	for {
+		cells, err := r.read()
+		if err != nil {
+			return nil, err
+		}
+		for i, cell := range cells {
+			if !utf8.ValidString(cell) { // Spreadsheets save this superset of Latin-1, in which no byte is an error.
+				cell, _ = charmap.Windows1252.NewDecoder().String(cell)
+			}
+			cells[i] = strings.TrimSpace(cell)
+		}
+		if slices.ContainsFunc(cells, isFilled) {
+			return cells, nil
+		}
+	}
+}
+
+func (r *records) read() ([]string, error) {
+	r.feeder.fed = 0
+	cells, err := r.reader.Read()
+	if err == nil {
+		r.line, _ = r.reader.FieldPos(0)
+		return cells, nil
+	}
+	if below := r.feeder.lines.Err(); below != nil {
+		err = below
+	}
+	if errors.Is(err, bufio.ErrTooLong) {
+		return nil, tooLong(r.path, r.line+1)
+	}
+	fault, ok := errors.AsType[*csv.ParseError](err)
+	if !ok {
+		return nil, err
+	}
+	r.line = fault.StartLine
+	if errors.Is(err, csv.ErrBareQuote) && fault.Line == fault.StartLine {
+		// A quote within an unquoted cell is harmless. Lazy quotes over more than its line could swallow rows.
+		lazy := newCSVReader(bytes.NewReader(r.feeder.line), r.reader.Comma)
+		lazy.LazyQuotes = true
+		return lazy.Read()
+	}
+	return nil, fmt.Errorf("%s:%d: %w", r.path, r.line, errQuote)
+}
+
+func isFilled(cell string) bool { return cell != "" }
+
+// withoutEmptyEnd drops the empty cells that end a row.
+func withoutEmptyEnd(cells []string) []string {
+	for len(cells) > 0 && cells[len(cells)-1] == "" {
+		cells = cells[:len(cells)-1]
+	}
+	return cells
+}
+
+// isComment knows "# text" and a lone "#text", but not a row whose id is "#1".
+func isComment(cells []string) bool {
+	return strings.HasPrefix(cells[0], "# ") || strings.HasPrefix(cells[0], "#") && len(withoutEmptyEnd(cells)) == 1
+}
+
+// EachRow calls yield with every row of a delimited file that isn't blank or a comment, titles and headers
+// included. The cells are trimmed, and numbers have a decimal point and no thousands separator, where the file leaves
+// no doubt. Rows may differ in length. The slice is reused.
+func EachRow(f *store.File, yield func(cells []string, line int) error) error {
+	head, err := f.Head()
+	if err != nil {
+		return err
+	}
+	d, rows := detectDialect(head), 0
+	err = d.each(f, func(cells []string, line int) error {
+		if isComment(cells) && line != d.headerLine {
+			return nil
+		}
+		for i, cell := range cells {
+			if plain, err := d.mark.plain(cell, false); err == nil {
+				cells[i] = plain
+			}
+		}
+		rows++
+		return yield(cells, line)
+	})
+	if err == nil && rows == 0 {
+		return emptyError(f.Path)
+	}
+	return err
+}
+
+// each calls yield with every row of f but a "sep=" line.
+func (d dialect) each(f *store.File, yield func(cells []string, line int) error) error {
+	text, err := f.Text()
+	if err != nil {
+		return err
+	}
+	defer text.Close()
+	r := newRecords(f.Path, text, d.delimiter)
+	for {
+		cells, err := r.next()
+		switch {
+		case errors.Is(err, io.EOF):
+			return nil
+		case errors.Is(err, errQuote) && r.line < d.headerLine, err == nil && d.declared && r.line == 1:
+			continue
+		case err == nil:
+			err = yield(cells, r.line)
+		}
+		if err != nil {
+			return err
+		}
+	}
+}
