@@ -1,0 +1,146 @@
+package schema
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/santhosh-tekuri/jsonschema/v5"
+)
+
+// firstFault picks the earliest fault in the file. The validator's own order is that of a Go map.
+func firstFault(err error, lineOf func(pointer string) int) (*jsonschema.ValidationError, bool) {
+	all := faults(err)
+	if len(all) == 0 {
+		return nil, false
+	}
+	return slices.MinFunc(all, func(a, b *jsonschema.ValidationError) int {
+		return cmp.Or(cmp.Compare(lineOf(a.InstanceLocation), lineOf(b.InstanceLocation)), compareFaults(a, b))
+	}), true
+}
+
+func compareFaults(a, b *jsonschema.ValidationError) int {
+	return cmp.Or(cmp.Compare(a.InstanceLocation, b.InstanceLocation), cmp.Compare(a.KeywordLocation, b.KeywordLocation))
+}
+
+// faults returns the leaves of a validation error.
+func faults(err error) []*jsonschema.ValidationError {
+	fault, ok := errors.AsType[*jsonschema.ValidationError](err)
+	if !ok {
+		return nil
+	}
+	if len(fault.Causes) == 0 {
+		return []*jsonschema.ValidationError{fault}
+	}
+	var leaves []*jsonschema.ValidationError
+	for _, cause := range fault.Causes {
+		leaves = append(leaves, faults(cause)...)
+	}
+	return leaves
+}
+
+// explain words the validator's error for the person who has to mend the file.
+func (d *document) explain(err error) error {
+	all := faults(err)
+	slices.SortFunc(all, compareFaults)
+	at, message := Location{Path: d.path}, err.Error()
+	for i, fault := range all {
+		p, keyword := d.places[fault.InstanceLocation], path.Base(fault.KeywordLocation)
+		// A key that is missing may well be the one that is misspelt.
+		if keyword == "required" && unknownKey(p) != nil {
+			keyword = "additionalProperties"
+		}
+		if line, text := d.describe(p, keyword); i == 0 || line < at.Line {
+			at.Line, message = line, text
+		}
+	}
+	return at.errorf("%s", message)
+}
+
+func (d *document) describe(p place, keyword string) (line int, message string) {
+	line, value := p.node.line, shown(p.node.text)
+	switch keyword {
+	case "additionalProperties":
+		unknown := unknownKey(p)
+		under := ""
+		if p.key != "" {
+			under = " under " + p.key
+		}
+		return unknown.line, fmt.Sprintf("unknown key %s%s. %s", shown(unknown.key), under, d.suggestKey(p, unknown.key))
+	case "required":
+		missing := slices.DeleteFunc(slices.Clone(p.rule.Required), func(key string) bool {
+			_, declared := d.origins[p.key+"."+key]
+			return declared
+		})
+		return line, fmt.Sprintf("%s lacks %s. It needs %s.", p.key, listed(missing, "and"), listed(p.rule.Required, "and"))
+	case "enum":
+		return line, fmt.Sprintf("%s: unknown word %s. %s", p.key, value, suggestWord(p.node.text, words(p.rule)))
+	case "format":
+		return line, fmt.Sprintf("%s: %s %v.", p.key, value, formats()[p.rule.Format](p.node.text))
+	case "minimum":
+		least := p.rule.Minimum.RatString()
+		return line, fmt.Sprintf("%s: %s is below %s. Give %s or more, or leave the key out.", p.key, value, least, least)
+	case "maximum":
+		return line, fmt.Sprintf("%s: %s is too large. Give at most %s.", p.key, value, p.rule.Maximum.RatString())
+	}
+	return line, wrongType(p)
+}
+
+func unknownKey(p place) *node {
+	for _, child := range p.node.children {
+		if _, rule := property(p.rule, child.key); rule == nil {
+			return child
+		}
+	}
+	return nil
+}
+
+func wrongType(p place) string {
+	name := cmp.Or(p.key, "the file")
+	found := map[nodeKind]string{scalarNode: "a single value", listNode: "a list", mapNode: "keys"}[p.node.kind]
+	single := slices.ContainsFunc([]string{"string", "number", "integer", "boolean"}, func(t string) bool { return allows(p.rule, t) })
+	switch {
+	case allows(p.rule, "array"):
+		return fmt.Sprintf("%s holds %s, not a list. Start each entry with a dash, or put the entries in [brackets].", name, found)
+	case !single:
+		return fmt.Sprintf("%s holds %s, not keys. Write key: value, with a space after the colon. %s", name, found, keysHere(p.rule))
+	case p.node.kind != scalarNode:
+		return fmt.Sprintf("%s holds %s. Give it a single value.", name, found)
+	case allows(p.rule, "boolean"):
+		return fmt.Sprintf("%s: %s is not true or false. Write one of the two.", name, shown(p.node.text))
+	case allows(p.rule, "integer"):
+		return fmt.Sprintf("%s: %s is not a whole number. Write it in digits, as 1000.", name, shown(p.node.text))
+	}
+	return fmt.Sprintf("%s: %v.", name, misread(p.node.text, errNotNumber))
+}
+
+func words(rule *jsonschema.Schema) []string {
+	var all []string
+	for _, value := range rule.Enum {
+		if word, ok := value.(string); ok {
+			all = append(all, word)
+		}
+	}
+	return all
+}
+
+func keysOf(rule *jsonschema.Schema) []string { return slices.Sorted(maps.Keys(rule.Properties)) }
+
+func keysHere(rule *jsonschema.Schema) string {
+	if len(rule.Properties) == 0 || len(rule.PatternProperties) > 0 {
+		return rule.Description
+	}
+	return "The keys here are " + listed(keysOf(rule), "and") + "."
+}
+
+func listed(items []string, conjunction string) string {
+	last := len(items) - 1
+	if last < 1 {
+		return strings.Join(items, "")
+	}
+	return strings.Join(items[:last], ", ") + " " + conjunction + " " + items[last]
+}

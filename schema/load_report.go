@@ -1,0 +1,92 @@
+package schema
+
+import (
+	"bytes"
+	"encoding/json"
+	"net/url"
+	"strconv"
+	"strings"
+)
+
+const (
+	maxReportBytes = 2 << 30
+	reportMend     = "Give a file that traceaudit check --format json wrote."
+)
+
+// LoadReport reads a stored JSON report. See [ParseReport].
+func LoadReport(path string) (*Report, error) {
+	data, err := readFile(path, maxReportBytes)
+	if err != nil {
+		return nil, err
+	}
+	if int64(len(data)) > maxReportBytes {
+		return nil, Location{Path: path}.errorf("the file is over %d GiB. Audit the runs in smaller groups.", maxReportBytes>>30)
+	}
+	return ParseReport(path, data)
+}
+
+// ParseReport reads a JSON report and checks it against its JSON Schema. Keys that it does not know are ignored,
+// so that a later release may add some. The path is for messages.
+func ParseReport(path string, data []byte) (*Report, error) {
+	text, err := plainText(path, data)
+	if err != nil {
+		return nil, err
+	}
+	file := Location{Path: path}
+	if len(bytes.TrimSpace(text)) == 0 {
+		return nil, file.errorf("the file is empty. %s", reportMend)
+	}
+	if err := checkJSON(path, text); err != nil {
+		return nil, err
+	}
+	var instance any
+	decoder := json.NewDecoder(bytes.NewReader(text))
+	decoder.UseNumber()
+	if err := decoder.Decode(&instance); err != nil {
+		return nil, file.errorf("not a report: %w. %s", err, reportMend)
+	}
+	if err := reportSchema().Validate(instance); err != nil {
+		return nil, reportError(path, text, err)
+	}
+	var report Report
+	if err := json.Unmarshal(text, &report); err != nil {
+		return nil, file.errorf("not a report: %w. %s", err, reportMend)
+	}
+	return &report, nil
+}
+
+// reportError reads the report again for its lines, which a sound one has no need of.
+func reportError(path string, text []byte, invalid error) error {
+	root, err := parseJSON(path, text)
+	if err != nil {
+		return err
+	}
+	if err := checkVersion(path, root); err != nil {
+		return err
+	}
+	fault, ok := firstFault(invalid, func(pointer string) int { return locate(root, pointer).line })
+	if !ok {
+		return Location{Path: path}.errorf("not a report: %w. %s", invalid, reportMend)
+	}
+	cause := fault.Message
+	if fault.InstanceLocation != "" {
+		cause = strings.ReplaceAll(fault.InstanceLocation[1:], "/", ".") + ": " + cause
+	}
+	return Location{path, locate(root, fault.InstanceLocation).line}.errorf("not a report: %s. %s", cause, reportMend)
+}
+
+// locate follows a JSON Pointer as far as it leads.
+func locate(n *node, pointer string) *node {
+	for _, token := range strings.Split(pointer, "/")[1:] {
+		key, _ := url.PathUnescape(token)
+		next := n.child(key)
+		if i, err := strconv.Atoi(key); err == nil && n.kind == listNode && i < len(n.children) {
+			next = n.children[i]
+		}
+		if next == nil {
+			break
+		}
+		n = next
+	}
+	return n
+}

@@ -1,0 +1,91 @@
+package schema
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+	"github.com/santhosh-tekuri/jsonschema/v5"
+)
+
+// suggestKey gives the mend for an unknown key: a slip of the finger, a key of another level, or the keys that exist.
+func (d *document) suggestKey(p place, key string) string {
+	key = usualKey(key)
+	here := keysOf(p.rule)
+	near, isNear := nearest(key, here)
+	homes := homesOf(key, d.root, "")
+	section, rest, dotted := strings.Cut(key, ".")
+	switch {
+	case isDigits(key):
+		return "Write numbers without commas: between braces, a comma starts the next key."
+	case dotted && slices.Contains(here, section):
+		return fmt.Sprintf("Write %s on a line of its own, under %s.", shown(rest), section)
+	case len(homes) > 0 && (!isNear || levenshtein.ComputeDistance(key, near) > 1):
+		// The home that shares most with the place where the key stands is the likeliest.
+		home := slices.MinFunc(homes, func(a, b string) int {
+			return cmp.Or(cmp.Compare(topOf(b, p.key), topOf(a, p.key)), cmp.Compare(strings.Count(a, "."), strings.Count(b, ".")))
+		})
+		if home == "" {
+			return "It belongs at the top level."
+		}
+		return "It belongs under " + home + "."
+	case isNear:
+		return fmt.Sprintf("Did you mean %q?", near)
+	}
+	return keysHere(p.rule)
+}
+
+// topOf is 1 when two dotted paths start in the same section.
+func topOf(a, b string) int {
+	a, _, _ = strings.Cut(a, ".")
+	if b, _, _ = strings.Cut(b, "."); a == b {
+		return 1
+	}
+	return 0
+}
+
+// homesOf lists the dotted paths under which key is known.
+func homesOf(key string, rule *jsonschema.Schema, path string) []string {
+	if rule.Items2020 != nil {
+		rule = resolved(rule.Items2020)
+	}
+	var homes []string
+	for _, name := range keysOf(rule) {
+		if name == key {
+			homes = append(homes, path)
+		}
+		homes = append(homes, homesOf(key, resolved(rule.Properties[name]), strings.TrimPrefix(path+"."+name, "."))...)
+	}
+	return homes
+}
+
+func suggestWord(word string, known []string) string {
+	if near, ok := nearest(strings.ToLower(word), known); ok {
+		return fmt.Sprintf("Did you mean %q?", near)
+	}
+	return "Use " + listed(known, "or") + "."
+}
+
+// nearest finds the known word that was probably meant: one within a few edits, or else one that it extends,
+// as open-loop does open.
+func nearest(word string, known []string) (string, bool) {
+	const longest = 64
+	if len(known) == 0 || len(word) > longest {
+		return "", false
+	}
+	best := slices.MinFunc(known, func(a, b string) int {
+		return cmp.Compare(levenshtein.ComputeDistance(word, a), levenshtein.ComputeDistance(word, b))
+	})
+	if edits := levenshtein.ComputeDistance(word, best); edits <= 3 && 2*edits <= len(word) {
+		return best, true
+	}
+	parts := strings.FieldsFunc(word, func(r rune) bool { return strings.ContainsRune("_- ", r) })
+	for _, candidate := range known {
+		if slices.Contains(parts, candidate) || (len(word) > 2 && strings.HasPrefix(candidate, word)) {
+			return candidate, true
+		}
+	}
+	return "", false
+}
