@@ -1,0 +1,28 @@
+export CGO_ENABLED := 0
+
+.PHONY: build install test lint fmt generate ci clean
+
+build:
+	go build -trimpath -o traceaudit ./cmd/traceaudit
+
+install:
+	go install -trimpath ./cmd/traceaudit
+
+test:
+	go test ./...
+
+lint:
+	.ci/run lint
+
+fmt:
+	gofmt -w .
+
+# Rewrites the files that are drawn from the code, such as the report's JSON Schema.
+generate:
+	go generate ./...
+
+ci:
+	.ci/run
+
+clean:
+	rm -rf traceaudit bin dist
