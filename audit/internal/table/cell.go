@@ -159,4 +159,4 @@ func parseFlag(text []byte) (trace.Flag, error) {
 	return trace.NoFlag, badCell(text, "is not a boolean. Write true or false, or leave it empty.")
 }
 
-var errColumnTooLarge = errors.New("the column holds over 4 billion bytes or list entries. Split the trace.")
+var errColumnTooLarge = errors.New("the column holds over 2 billion bytes or list entries. Split the trace.")

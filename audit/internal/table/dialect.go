@@ -19,6 +19,8 @@ type dialect struct {
 	// header is nil when the text isn't a table.
 	header     []string
 	headerLine int
+	// width is how many cells most rows have.
+	width int
 }
 
 // delimiters stand in the order that breaks a tie. The comma is last, since it also occurs in numbers and lists.
@@ -46,12 +48,12 @@ func detectDialect(head []byte) dialect {
 			continue
 		}
 		parsed := headRows(head, delimiter, d.declared)
-		if _, agree := usualWidth(parsed, func(cells []string) int { return len(cells) }); agree > best {
-			d.delimiter, rows, best = delimiter, parsed, agree
+		if width, agree := usualWidth(parsed, func(cells []string) int { return len(cells) }); agree > best {
+			d.delimiter, d.width, rows, best = delimiter, width, parsed, agree
 		}
 	}
 	if single := headRows(head, ';', d.declared); isOneColumn(single) && (best == 0 || d.delimiter == ',') {
-		d.delimiter, rows = ';', single
+		d.delimiter, d.width, rows = ';', 1, single
 		d.setHeader(rows[0])
 	} else if row, ok := findHeader(rows); ok {
 		d.setHeader(row)

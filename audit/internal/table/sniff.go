@@ -146,6 +146,3 @@ func isJSON(head []byte) bool {
 		}
 	}
 }
-
-// maxFields bounds the nested keys that are listed, since some objects use ids as their keys.
-const maxFields = 10_000

@@ -1,0 +1,193 @@
+package table
+
+import (
+	"math"
+	"slices"
+
+	"github.com/traceaudit/traceaudit/audit/internal/trace"
+)
+
+// batch holds the wanted cells of some consecutive rows of a text file. Its buffers are reused.
+type batch struct {
+	wants   []Want
+	columns []Column
+	// valued marks the columns in which some row has a value.
+	valued []bool
+	lines  []int
+}
+
+func newBatch(wants []Want) *batch {
+	return &batch{wants: wants, columns: make([]Column, len(wants)), valued: make([]bool, len(wants))}
+}
+
+func (b *batch) reset() {
+	for i := range b.columns {
+		c := &b.columns[i]
+		c.Times, c.Counts, c.Flags, c.Words = c.Times[:0], c.Counts[:0], c.Flags[:0], c.Words[:0]
+		c.Texts = trace.Texts{Bytes: c.Texts.Bytes[:0], Ends: c.Texts.Ends[:0]}
+		c.Lists = trace.Lists{Values: c.Lists.Values[:0], Ends: c.Lists.Ends[:0]}
+	}
+	clear(b.valued)
+	b.lines = b.lines[:0]
+}
+
+// addRow adds a row in which every value is unknown.
+func (b *batch) addRow(line int) {
+	b.lines = append(b.lines, line)
+	for i := range b.columns {
+		switch c := &b.columns[i]; b.wants[i].Kind {
+		case Time, Duration:
+			c.Times = append(c.Times, trace.NoTime)
+		case Durations:
+			c.Lists.Append(nil)
+		case Count:
+			c.Counts = append(c.Counts, trace.NoCount)
+		case Flag:
+			c.Flags = append(c.Flags, trace.NoFlag)
+		case Text:
+			c.Texts.Append(nil)
+		case Word:
+			c.Words = append(c.Words, 0)
+		}
+	}
+}
+
+// set parses a cell of the last row. For a list, it adds one entry.
+func (b *batch) set(column int, text []byte) (err error) {
+	c, want, row := &b.columns[column], &b.wants[column], len(b.lines)-1
+	var valued bool
+	switch want.Kind {
+	case Time:
+		c.Times[row], err = parseTime(text, want.Unit)
+		valued = c.Times[row].Known()
+	case Duration:
+		c.Times[row], err = parseDuration(text, want.Unit)
+		valued = c.Times[row].Known()
+	case Durations:
+		var gap trace.Nanos
+		if gap, err = parseDuration(text, want.Unit); gap.Known() {
+			c.Lists.Values, valued = append(c.Lists.Values, gap), true
+			c.Lists.Ends[row]++
+		}
+	case Count:
+		c.Counts[row], err = parseCount(text)
+		valued = c.Counts[row].Known()
+	case Flag:
+		c.Flags[row], err = parseFlag(text)
+		valued = c.Flags[row] != trace.NoFlag
+	case Text:
+		if valued = !isNull(text); valued {
+			c.Texts.Bytes = append(c.Texts.Bytes, trim(text)...)
+			c.Texts.Ends[row] = uint32(len(c.Texts.Bytes))
+		}
+	case Word:
+		if valued = !isNull(text); valued {
+			c.Words[row], err = want.Classify(trim(text))
+		}
+	}
+	b.valued[column] = b.valued[column] || valued
+	return err
+}
+
+// assembly joins batches, in the file's order, into whole columns.
+type assembly struct {
+	Rows
+	lines lineIndex
+	// expected is a guess at the final count of rows. With a good one no column is ever copied.
+	expected int
+}
+
+func newAssembly(wants []Want) *assembly {
+	return &assembly{Rows: Rows{Columns: make([]Column, len(wants))}}
+}
+
+// expect guesses the rows of a file of size bytes from its first batch, which took used bytes of it.
+func (a *assembly) expect(first *batch, used int, size int64) {
+	if a.Count == 0 && used > 0 {
+		a.expected = int(float64(len(first.lines)) * float64(size) / float64(used) * 1.02)
+	}
+}
+
+func (a *assembly) add(b *batch, path string) error {
+	if total := a.Count + len(b.lines); total > a.expected {
+		a.expected = total + a.Count/2
+	}
+	for i, want := range b.wants {
+		whole, part := &a.Columns[i], &b.columns[i]
+		if len(whole.Texts.Bytes)+len(part.Texts.Bytes)+len(whole.Lists.Values)+len(part.Lists.Values) > maxColumn {
+			return fieldError(path, want.Path, errColumnTooLarge)
+		}
+		switch valued := b.valued[i]; want.Kind {
+		case Time, Duration:
+			whole.Times = joinCells(a, whole.Times, part.Times, valued, trace.NoTime)
+		case Count:
+			whole.Counts = joinCells(a, whole.Counts, part.Counts, valued, trace.NoCount)
+		case Flag:
+			whole.Flags = joinCells(a, whole.Flags, part.Flags, valued, trace.NoFlag)
+		case Word:
+			whole.Words = joinCells(a, whole.Words, part.Words, valued, 0)
+		case Text:
+			whole.Texts.Ends = joinEnds(a, whole.Texts.Ends, part.Texts.Ends, valued, len(whole.Texts.Bytes))
+			whole.Texts.Bytes = joinValues(a, whole.Texts.Bytes, part.Texts.Bytes, len(b.lines))
+		case Durations:
+			whole.Lists.Ends = joinEnds(a, whole.Lists.Ends, part.Lists.Ends, valued, len(whole.Lists.Values))
+			whole.Lists.Values = joinValues(a, whole.Lists.Values, part.Lists.Values, len(b.lines))
+		}
+	}
+	for _, line := range b.lines {
+		a.lines.note(a.Count, line)
+		a.Count++
+	}
+	return nil
+}
+
+// maxColumn keeps the ends of a column of texts or lists within their type, on any platform.
+const maxColumn = math.MaxInt32
+
+// joinCells leaves a column nil until a row has a value.
+func joinCells[S ~[]E, E any](a *assembly, whole, part S, valued bool, unknown E) S {
+	if whole == nil && !valued {
+		return nil
+	}
+	if len(whole)+len(part) > cap(whole) {
+		whole = append(make(S, 0, a.expected), whole...)
+	}
+	for len(whole) < a.Count {
+		whole = append(whole, unknown)
+	}
+	return append(whole, part...)
+}
+
+func joinEnds(a *assembly, whole, part []uint32, valued bool, base int) []uint32 {
+	for i := range part {
+		part[i] += uint32(base)
+	}
+	return joinCells(a, whole, part, valued, 0)
+}
+
+func joinValues[E any](a *assembly, whole, part []E, rows int) []E {
+	if need := len(whole) + len(part); need > cap(whole) {
+		guess := float64(need) / float64(a.Count+rows) * float64(a.expected)
+		whole = append(make([]E, 0, max(int(min(guess, maxColumn)), need+len(whole)/4)), whole...)
+	}
+	return append(whole, part...)
+}
+
+// lineIndex finds the line of a row. It keeps only the rows that don't stand right below the row before.
+type lineIndex []rowLine
+
+type rowLine struct{ row, line int }
+
+func (x *lineIndex) note(row, line int) {
+	if n := len(*x); n == 0 || (*x)[n-1].line-(*x)[n-1].row != line-row {
+		*x = append(*x, rowLine{row, line})
+	}
+}
+
+func (x lineIndex) line(row int) int {
+	after, _ := slices.BinarySearchFunc(x, row+1, func(mark rowLine, row int) int { return mark.row - row })
+	if after == 0 {
+		return row + 1
+	}
+	return x[after-1].line + row - x[after-1].row
+}

@@ -1,0 +1,175 @@
+package table
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/traceaudit/traceaudit/audit/internal/store"
+)
+
+// delimitedTable reads CSV, TSV and their kin, under a header.
+type delimitedTable struct {
+	file    *store.File
+	dialect dialect
+	fields  fieldSet
+	lines   lineIndex
+}
+
+// openDelimited leaves a fault in the rows for Read, so that the caller can tell damaged evidence from other files.
+func openDelimited(f *store.File, d dialect) Table {
+	t := &delimitedTable{file: f, dialect: d}
+	fields, rows := make([]Field, len(d.header)), 0
+	_ = t.eachRow(func(cells []string, line int) error {
+		for i := range min(len(cells), len(fields)) {
+			t.describe(&fields[i], cells[i])
+		}
+		t.lines.note(rows, line)
+		if rows++; rows == sampleRows {
+			return errStopped
+		}
+		return nil
+	})
+	for i, name := range d.header {
+		if fields[i].Path = name; name != "" {
+			t.fields.add(fields[i])
+		}
+	}
+	return t
+}
+
+func (t *delimitedTable) describe(field *Field, cell string) {
+	if len(field.Sample) == sampleValues {
+		return
+	}
+	if strings.HasPrefix(cell, "[") && strings.HasSuffix(cell, "]") {
+		field.List = true
+		_ = t.eachEntry(cell, func(entry []byte) error { // A list of other things than scalars has no sample.
+			field.addSample(entry)
+			return nil
+		})
+		return
+	}
+	if plain, err := t.dialect.mark.plain(cell, false); err == nil {
+		cell = plain
+	}
+	field.addSample([]byte(cell))
+}
+
+func (t *delimitedTable) Fields() []Field { return t.fields.list }
+
+func (t *delimitedTable) Place(row int) string { return t.placeLine(t.lines.line(row)) }
+
+func (t *delimitedTable) placeLine(line int) string { return fmt.Sprintf("%s:%d", t.file.Path, line) }
+
+// eachRow yields the rows below the header, each with a cell for every name.
+func (t *delimitedTable) eachRow(yield func(cells []string, line int) error) error {
+	header := t.dialect.header
+	names := withoutEmptyEnd(header)
+	return t.dialect.each(t.file, func(cells []string, line int) error {
+		used := withoutEmptyEnd(cells)
+		// A cell too many is taken for an empty column only where the file's rows end in one as a rule.
+		fits := len(cells) >= len(names) && len(used) <= len(header) && len(cells) <= max(len(header), t.dialect.width)
+		switch {
+		case line <= t.dialect.headerLine, isComment(cells) && (!fits || len(used) == 1), repeats(used, names):
+			return nil
+		case !fits:
+			return fmt.Errorf("%s: the row has %d cells and the header %d. Mend the row, or ask for the whole file.",
+				t.placeLine(line), len(cells), len(header))
+		}
+		return yield(cells, line)
+	})
+}
+
+// repeats knows the header of another file that was joined to this one.
+func repeats(cells, names []string) bool {
+	return slices.EqualFunc(cells, names, func(cell, name string) bool {
+		return strings.EqualFold(strings.TrimPrefix(cell, "\ufeff"), name)
+	})
+}
+
+// batchRows is how many rows are decoded before they are added to the columns.
+const batchRows = 4096
+
+func (t *delimitedTable) Read(wants []Want) (*Rows, error) {
+	sources, err := t.sources(wants)
+	if err != nil {
+		return nil, err
+	}
+	all, b := newAssembly(wants), newBatch(wants)
+	var scratch []byte
+	err = t.eachRow(func(cells []string, line int) error {
+		if len(b.lines) == batchRows {
+			if err := all.add(b, t.file.Path); err != nil {
+				return err
+			}
+			b.reset()
+		}
+		b.addRow(line)
+		for column, source := range sources {
+			if source < 0 {
+				continue
+			}
+			if err := t.set(b, column, cells[source], &scratch); err != nil {
+				return fieldError(t.placeLine(line), t.dialect.header[source], err)
+			}
+		}
+		return nil
+	})
+	if err == nil {
+		err = all.add(b, t.file.Path)
+	}
+	if err != nil {
+		return nil, err
+	}
+	t.lines = all.lines
+	return &all.Rows, nil
+}
+
+// sources returns the cell that each want takes: -1 for none.
+func (t *delimitedTable) sources(wants []Want) ([]int, error) {
+	sources := slices.Repeat([]int{-1}, len(wants))
+	for i, name := range withoutEmptyEnd(t.dialect.header) {
+		for _, column := range t.fields.wanting(wants, name) {
+			if sources[column] >= 0 {
+				return nil, fmt.Errorf("%s: %w", t.placeLine(t.dialect.headerLine),
+					badCell([]byte(name), "names two columns. Keep one of them."))
+			}
+			sources[column] = i
+		}
+	}
+	return sources, nil
+}
+
+func (t *delimitedTable) set(b *batch, column int, cell string, scratch *[]byte) (err error) {
+	switch kind := b.wants[column].Kind; kind {
+	case Durations:
+		return t.eachEntry(cell, func(entry []byte) error { return b.set(column, entry) })
+	case Time, Duration, Count, Flag:
+		if cell, err = t.dialect.mark.plain(cell, kind == Count); err != nil {
+			return err
+		}
+	case Text, Word:
+	}
+	*scratch = append((*scratch)[:0], cell...)
+	return b.set(column, *scratch)
+}
+
+var errCommaList = errors.New("the list's commas may be decimal marks or separators. Write it as [0.1, 0.2].")
+
+// eachEntry first undoes the decimal commas of "[0,1; 0,2]" and "[0,1, 0,2]".
+func (t *delimitedTable) eachEntry(cell string, yield func(entry []byte) error) error {
+	commas := t.dialect.mark >= commaMark && strings.Contains(cell, ",") && !strings.Contains(cell, ".")
+	if commas {
+		cell = strings.ReplaceAll(cell, ", ", ";")
+		if strings.Contains(cell, ",") && !strings.ContainsAny(cell, ";| ") &&
+			(strings.Count(cell, ",") > 1 || t.dialect.mark != commaMark) {
+			return errCommaList
+		}
+	}
+	if commas || strings.ContainsAny(cell, ";|") {
+		cell = strings.ReplaceAll(cell, ",", ".")
+	}
+	return eachEntry([]byte(cell), yield)
+}

@@ -1,0 +1,67 @@
+package table
+
+import (
+	"io"
+	"sync"
+)
+
+// jsonScan is one pass over a file. Its workers take chunks in turn, decode them side by side, and add them in
+// turn, so that the rows and the first fault are those of the file's order.
+type jsonScan struct {
+	*assembly
+	table  *jsonTable
+	enough int
+	late   fieldSet
+	// err ends the scan: io.EOF, or the first fault.
+	err error
+
+	taking sync.Mutex
+	chunks chunker
+	ended  bool
+	// turn is closed when the last chunk that was taken has been added.
+	turn chan struct{}
+}
+
+func (s *jsonScan) work(p *rowParser) {
+	var c chunk
+	for {
+		s.taking.Lock()
+		if s.ended {
+			s.taking.Unlock()
+			return
+		}
+		end := s.chunks.fill(&c)
+		before, done := s.turn, make(chan struct{})
+		s.turn, s.ended = done, end != nil
+		s.taking.Unlock()
+
+		if err := p.decode(&c); err != nil {
+			end = err
+		}
+		<-before
+		if s.err == nil {
+			s.err = s.join(p, len(c.text), end)
+		}
+		over := s.err != nil
+		close(done)
+		if over {
+			return
+		}
+	}
+}
+
+func (s *jsonScan) join(p *rowParser, used int, end error) error {
+	if s.enough == 0 {
+		s.expect(p.batch, used, s.table.file.Size())
+	}
+	if err := s.add(p.batch, s.table.file.Path); err != nil {
+		return err
+	}
+	for _, k := range p.found {
+		s.late.add(k.Field)
+	}
+	if end == nil && s.enough > 0 && s.Count >= s.enough {
+		return io.EOF
+	}
+	return end
+}
