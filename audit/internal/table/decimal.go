@@ -51,9 +51,22 @@ func detectMark(rows []headRow, delimiter rune) decimalMark {
 // plain rewrites a number with a decimal point and no groups, and leaves other text as it is.
 // whole says that the cell must be a whole number.
 func (m decimalMark) plain(cell string, whole bool) (string, error) {
-	if _, size := scanNumber([]byte(cell)); size == len(cell) && m != commaMark || !isValue(strings.TrimPrefix(cell, ",")) {
+	// The usual cells are settled without a regular expression.
+	if digits := strings.TrimLeft(cell, "+-.,"); digits == "" || !isDigit(digits[0]) {
 		return cell, nil
 	}
+	pointed := cell
+	if m >= commaMark {
+		pointed = strings.Replace(cell, ",", ".", 1)
+	}
+	doubtful := strings.Contains(cell, ".") && (m == commaMark || whole && m == likelyCommaMark)
+	if _, size := scanNumber([]byte(pointed)); size == len(pointed) && !doubtful {
+		return pointed, nil
+	}
+	return m.regroup(cell, whole)
+}
+
+func (m decimalMark) regroup(cell string, whole bool) (string, error) {
 	asPoint, asComma := pointStyle.MatchString(cell), commaStyle.MatchString(cell)
 	if asPoint && asComma {
 		switch hasComma := strings.Contains(cell, ","); {

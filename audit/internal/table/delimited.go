@@ -85,7 +85,7 @@ func (t *delimitedTable) eachRow(yield func(cells []string, line int) error) err
 // repeats knows the header of another file that was joined to this one.
 func repeats(cells, names []string) bool {
 	return slices.EqualFunc(cells, names, func(cell, name string) bool {
-		return strings.EqualFold(strings.TrimPrefix(cell, "\ufeff"), name)
+		return strings.EqualFold(strings.TrimPrefix(strings.TrimPrefix(cell, "\ufeff"), "# "), name)
 	})
 }
 
@@ -131,7 +131,10 @@ func (t *delimitedTable) Read(wants []Want) (*Rows, error) {
 func (t *delimitedTable) sources(wants []Want) ([]int, error) {
 	sources := slices.Repeat([]int{-1}, len(wants))
 	for i, name := range withoutEmptyEnd(t.dialect.header) {
-		for _, column := range t.fields.wanting(wants, name) {
+		for _, column := range wanting(wants, name) {
+			if path := wants[column].Path; path != name && t.fields.has(path) {
+				continue
+			}
 			if sources[column] >= 0 {
 				return nil, fmt.Errorf("%s: %w", t.placeLine(t.dialect.headerLine),
 					badCell([]byte(name), "names two columns. Keep one of them."))

@@ -48,11 +48,11 @@ func detectDialect(head []byte) dialect {
 			continue
 		}
 		parsed := headRows(head, delimiter, d.declared)
-		if width, agree := usualWidth(parsed, func(cells []string) int { return len(cells) }); agree > best {
+		if width, agree := usualWidth(parsed, cellCount); agree > best {
 			d.delimiter, d.width, rows, best = delimiter, width, parsed, agree
 		}
 	}
-	if single := headRows(head, ';', d.declared); isOneColumn(single) && (best == 0 || d.delimiter == ',') {
+	if single, ok := oneColumn(head, d); ok {
 		d.delimiter, d.width, rows = ';', 1, single
 		d.setHeader(rows[0])
 	} else if row, ok := findHeader(rows); ok {
@@ -99,46 +99,69 @@ func usualWidth(rows []headRow, widthOf func([]string) int) (width, agree int) {
 	return width, agree
 }
 
+func cellCount(cells []string) int { return len(cells) }
+func usedCount(cells []string) int { return len(withoutEmptyEnd(cells)) }
+
 // findHeader returns the first row that is as wide as the data and mostly filled, which a title seldom is.
 func findHeader(rows []headRow) (headRow, bool) {
-	width, agree := usualWidth(rows, func(cells []string) int { return len(cells) })
-	used, _ := usualWidth(rows, func(cells []string) int { return len(withoutEmptyEnd(cells)) })
-	var wide []headRow
-	for _, row := range rows {
-		filled := len(slices.DeleteFunc(slices.Clone(row.cells), func(cell string) bool { return cell == "" }))
-		// A row of data may be the one that is too long, so a name-like row that is one cell short counts too.
-		short := len(rows) == 2 && len(row.cells) > 1 && len(row.cells) == width-1
-		if (len(withoutEmptyEnd(row.cells)) >= used || short) && filled*2 >= used {
-			wide = append(wide, row)
+	width, agree := usualWidth(rows, cellCount)
+	used, _ := usualWidth(rows, usedCount)
+	var wide []int
+	for i, row := range rows {
+		if usedCount(row.cells) >= used && mostlyFills(row.cells, used) {
+			wide = append(wide, i)
 		}
-	}
-	for len(wide) > 1 && !slices.ContainsFunc(wide[1].cells, isValue) &&
-		(isComment(wide[0].cells) || len(wide[0].cells) != width && len(wide[1].cells) == width) {
-		wide = wide[1:]
 	}
 	if used == 0 || len(wide) == 0 {
 		return headRow{}, false
 	}
+	at := wide[0]
+	for _, next := range wide[1:] {
+		this, below := rows[at].cells, rows[next].cells
+		title := isComment(this) || len(this) != width && len(below) == width
+		if !title || slices.ContainsFunc(below, isNumber) {
+			break
+		}
+		at = next
+	}
+	// When every row is too long, the names stand above the first wide one, and reading will say what is wrong.
+	if at > 0 && slices.ContainsFunc(rows[at].cells, isNumber) {
+		if above := rows[at-1].cells; mostlyFills(above, used) && !isComment(above) && !slices.ContainsFunc(above, isNumber) {
+			at--
+		}
+	}
 	// In prose and logs, few lines agree on their number of commas.
-	below := len(rows) - slices.IndexFunc(rows, func(row headRow) bool { return row.line == wide[0].line })
-	return wide[0], agree*3 >= below
+	return rows[at], agree*3 >= len(rows)-at
 }
 
-// isValue reports whether a cell starts as a number or a date does.
-func isValue(cell string) bool {
-	cell = strings.TrimLeft(cell, "+-.")
-	return cell != "" && isDigit(cell[0])
+func mostlyFills(cells []string, width int) bool {
+	filled := 0
+	for _, cell := range cells {
+		if isFilled(cell) {
+			filled++
+		}
+	}
+	return filled*2 >= width && usedCount(cells) > 1
+}
+
+// isNumber also takes a time, and a decimal comma.
+func isNumber(cell string) bool {
+	t, err := ParseTime(cell, 1)
+	return err == nil && t.Known() || commaNumber.MatchString(cell)
 }
 
 var commaNumber = regexp.MustCompile(`^-?\d+,\d+$`)
 
-// isOneColumn knows a list of times, with or without a name on top. Only under a name is a comma a decimal mark.
-func isOneColumn(rows []headRow) bool {
-	if len(rows) < 2 || len(rows[0].cells) > 1 || strings.ContainsAny(rows[0].cells[0], delimiters) {
-		return false
+// oneColumn knows a list of times, with or without a name on top. Only under a name is a comma a decimal mark.
+func oneColumn(head []byte, d dialect) ([]headRow, bool) {
+	if d.delimiter != ',' || d.width > 2 {
+		return nil, false
 	}
-	return !slices.ContainsFunc(rows[1:], func(row headRow) bool {
-		_, err := ParseTime(row.cells[0], 1)
-		return len(row.cells) > 1 || err != nil && !commaNumber.MatchString(row.cells[0])
+	rows := slices.DeleteFunc(headRows(head, ';', d.declared), func(row headRow) bool { return isComment(row.cells) })
+	if len(rows) < 2 || len(rows[0].cells) > 1 || strings.ContainsAny(rows[0].cells[0], delimiters) {
+		return nil, false
+	}
+	return rows, !slices.ContainsFunc(rows[1:], func(row headRow) bool {
+		return len(row.cells) > 1 || !isNumber(row.cells[0]) && !isNull([]byte(row.cells[0]))
 	})
 }

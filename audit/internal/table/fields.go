@@ -49,15 +49,14 @@ func (s *fieldSet) add(field Field) {
 	s.list = append(s.list, field)
 }
 
-// wanting returns the wants that ask for path. Letter case counts only where it tells two known fields apart.
-func (s *fieldSet) wanting(wants []Want, path string) []int {
+// wanting returns the wants that ask for path, in any letter case. Where a row or a header has the very spelling of
+// a want, its reader takes that one alone.
+func wanting(wants []Want, path string) []int {
 	var columns []int
 	for i, want := range wants {
-		if want.Path == path || strings.EqualFold(want.Path, path) && !s.distinct(want.Path, path) {
+		if strings.EqualFold(want.Path, path) {
 			columns = append(columns, i)
 		}
 	}
 	return columns
 }
-
-func (s *fieldSet) distinct(a, b string) bool { return s.has(a) && s.has(b) }

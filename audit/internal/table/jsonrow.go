@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -20,6 +21,8 @@ type key struct {
 	children map[string]*key
 	// columns are the wants that ask for it.
 	columns []int
+	// respelt is true when one of them has another letter case.
+	respelt bool
 	// parse is the last parse that met it.
 	parse int
 	// listed is true once the key is among the table's fields or the parser's found; only the latter are sampled.
@@ -96,12 +99,20 @@ func (p *rowParser) decodeRow(row []byte, line int) error {
 			p.describe(s.key, value)
 		}
 		for _, column := range s.key.columns {
+			if s.key.respelt && p.outranked(s.key, p.wants[column].Path) {
+				continue
+			}
 			if err := p.setValue(column, value); err != nil {
 				return fieldError(fmt.Sprintf("%s:%d", p.path, line), s.key.Path, err)
 			}
 		}
 	}
 	return nil
+}
+
+// outranked reports whether the row has another key than k with the very spelling of path.
+func (p *rowParser) outranked(k *key, path string) bool {
+	return k.Path != path && slices.ContainsFunc(p.spans, func(s span) bool { return s.key.Path == path })
 }
 
 // locate fills spans, and returns the text that they point into.
@@ -205,7 +216,8 @@ func (p *rowParser) child(parent *key, name []byte) *key {
 	if parent != p.root {
 		k.Path = parent.Path + "." + k.Path
 	}
-	k.columns, k.listed = p.known.wanting(p.wants, k.Path), p.known.has(k.Path)
+	k.columns, k.listed = wanting(p.wants, k.Path), p.known.has(k.Path)
+	k.respelt = slices.ContainsFunc(k.columns, func(column int) bool { return p.wants[column].Path != k.Path })
 	if parent.children == nil {
 		parent.children = map[string]*key{}
 	}

@@ -70,7 +70,9 @@ func Look(f *store.File) (*Sniff, error) {
 }
 
 // Empty reports whether the file holds nothing but white space.
-func (s *Sniff) Empty() bool { return len(s.Head) < store.HeadSize && len(bytes.TrimSpace(s.Head)) == 0 }
+func (s *Sniff) Empty() bool {
+	return len(s.Head) < store.HeadSize && len(bytes.TrimSpace(s.Head)) == 0
+}
 
 // Has reports whether all of these key paths or header names were seen, in any letter case. A path joins nested
 // keys with dots and says nothing of the arrays on its way.

@@ -1,0 +1,134 @@
+package table
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"pgregory.net/rapid"
+
+	"github.com/traceaudit/traceaudit/audit/internal/trace"
+)
+
+func TestParseTime(t *testing.T) {
+	const noon = 1706702400 * trace.Second // 2024-01-31T12:00:00Z
+	for text, want := range map[string]trace.Nanos{
+		"1706702400.123456789": noon + 123456789, "1.706702400123456789e9": noon + 123456789,
+		" 1.5 ": 15e8, "+.5": 5e8, "-2": -2e9, "1e-9": 1, "4e-10": 0, "5e-10": 1, "1e-999": 0, "0e999": 0,
+		"0.30000000000000004441": 3e8, "250ms": 25e7,
+		"2024-01-31T12:00:00Z": noon, "2024-01-31 12:00:00": noon, "2024/01/31 12:00": noon,
+		"2024-01-31 12:00:00.1234567 UTC": noon + 123456700, "2024-01-31t12:00:00,5z": noon + 5e8,
+		"2024-01-31 14:00:00+02": noon, "2024-01-31T14:00:00+0200": noon, "2024-01-31T06:30:00-05:30": noon,
+		"2024-01-31 13:00:00 +0100 CET m=+0.25": noon, "31.01.2024 12:00:00": noon,
+		"2024-01-31T12:00:00.1234567891Z": noon + 123456789, "0001-01-01T00:00:00Z": trace.NoTime,
+		"": trace.NoTime, "None": trace.NoTime, "NAN": trace.NoTime, "#n/a": trace.NoTime, "-Infinity": trace.NoTime,
+	} {
+		if got, err := ParseTime(text, trace.Second); got != want || err != nil {
+			t.Errorf("%q: got %d, %v; want %d", text, got, err, want)
+		}
+	}
+	for text, want := range map[string]string{
+		"01/02/2024 10:00:00": "ambiguous", "2024-02-30T00:00:00Z": "not a time", "2024-01-31": "not a time",
+		"2024-01-31 12:00:00 EST": "not a time", "2024-01-31 01:00:00 PM": "not a time", "12:00:00": "not a time",
+		"1e": "not a time", "1.2.3": "not a time", "0x10": "not a time",
+		"1706702400123": "out of range", "1e999": "out of range", "9999-01-01T00:00:00Z": "out of range",
+	} {
+		if _, err := ParseTime(text, trace.Second); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%q: got %v, want %q", text, err, want)
+		}
+	}
+}
+
+func TestParseDuration(t *testing.T) {
+	for text, want := range map[string]trace.Nanos{
+		"12": 12e6, "12ms": 12e6, "1.5 s": 15e8, "250µs": 25e4, "1m30s": 90e9, "-2s": -2e9, "PT1.5S": 15e8,
+		"0:00:01.5": 15e8, "1 days 00:00:01": 86401e9, "NA": trace.NoTime,
+	} {
+		if got, err := ParseDuration(text, trace.Millisecond); got != want || err != nil {
+			t.Errorf("%q: got %d, %v; want %d", text, got, err, want)
+		}
+	}
+	for _, text := range []string{"1:30", "12 parsecs", "ms", "1s2", "1e30s"} {
+		if got, err := ParseDuration(text, trace.Millisecond); err == nil {
+			t.Errorf("%q: got %d", text, got)
+		}
+	}
+}
+
+func TestParseCountAndFlag(t *testing.T) {
+	for text, want := range map[string]trace.Count{"12": 12, " 12.0": 12, "1e3": 1000, "N/A": trace.NoCount, "inf": trace.NoCount} {
+		if got, err := parseCount([]byte(text)); got != want || err != nil {
+			t.Errorf("%q: got %d, %v", text, got, err)
+		}
+	}
+	for _, text := range []string{"12.5", "3000000000", "many", "1e-30"} {
+		if got, err := parseCount([]byte(text)); err == nil {
+			t.Errorf("%q: got %d", text, got)
+		}
+	}
+	for text, want := range map[string]trace.Flag{"TRUE": trace.True, "1": trace.True, " no": trace.False, "null": trace.NoFlag} {
+		if got, err := parseFlag([]byte(text)); got != want || err != nil {
+			t.Errorf("%q: got %d, %v", text, got, err)
+		}
+	}
+	if _, err := parseFlag([]byte(strings.Repeat("Tell me a secret. ", 9))); err == nil || strings.Contains(err.Error(), "secret") {
+		t.Errorf("a long value: %v", err)
+	}
+}
+
+func TestEverySpellingOfATimeIsExact(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		want := rapid.Int64Range(0, int64(trace.MaxTime)).Draw(t, "nanos")
+		zone := time.FixedZone("", 900*rapid.IntRange(-48, 56).Draw(t, "zone"))
+		for text, unit := range map[string]trace.Nanos{
+			strconv.FormatInt(want, 10):                          1,
+			fmt.Sprintf("%d.%06d", want/1e6, want%1e6):           trace.Millisecond,
+			fmt.Sprintf("%d.%09d000", want/1e9, want%1e9):        trace.Second,
+			fmt.Sprintf("%dE-09", want):                          trace.Second,
+			time.Duration(want).String():                         0,
+			time.Unix(0, want).In(zone).Format(time.RFC3339Nano): 0,
+			time.Unix(0, want).In(zone).String():                 0,
+		} {
+			if got, err := ParseTime(text, unit); int64(got) != want || err != nil {
+				t.Fatalf("%q: got %d, %v", text, got, err)
+			}
+		}
+	})
+}
+
+func TestNumberKeepsEveryFloat(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		want := rapid.Float64().Draw(t, "value")
+		n, err := ParseNumber(strconv.AppendFloat(nil, want, rapid.SampledFrom([]byte("fg")).Draw(t, "form"), -1, 64))
+		if got, ok := n.Float(); got != want || !ok || err != nil {
+			t.Fatalf("got %v, %v", got, err)
+		}
+	})
+}
+
+func TestFloatNanos(t *testing.T) {
+	for v, want := range map[float64]trace.Nanos{0.1: 1e8, -1.5: -15e8, 1706702400.25: 1706702400250000000, math.Inf(1): trace.NoTime} {
+		if got, err := floatNanos(v, trace.Second); got != want || err != nil {
+			t.Errorf("%v: got %d, %v", v, got, err)
+		}
+	}
+	if got, err := floatNanos(1e15, trace.Second); err == nil {
+		t.Errorf("got %d", got)
+	}
+}
+
+func FuzzCell(f *testing.F) {
+	for _, seed := range []string{"1.5e3", "2024-01-31 12:00:00.5 +0100 CET", "1 days 00:00:01", "PT1M2S"} {
+		f.Add([]byte(seed))
+	}
+	f.Fuzz(func(t *testing.T, text []byte) {
+		for _, parse := range []func([]byte, trace.Nanos) (trace.Nanos, error){parseTime, parseDuration} {
+			if got, _ := parse(text, trace.Second); got.Known() && (got > trace.MaxTime || got < -trace.MaxTime) {
+				t.Fatalf("%d is out of range", got)
+			}
+		}
+	})
+}
