@@ -21,6 +21,10 @@ func Open(f *store.File, jobs int) (Table, error) {
 		return nil, err
 	}
 	switch s.Container {
+	case Parquet:
+		return openParquet(f, jobs)
+	case Arrow:
+		return openArrow(f)
 	case JSON:
 		return openJSON(f, jobs)
 	case Delimited:

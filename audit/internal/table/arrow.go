@@ -1,0 +1,165 @@
+package table
+
+import (
+	"errors"
+	"io"
+	"sync"
+
+	"github.com/apache/arrow/go/v17/arrow"
+	"github.com/apache/arrow/go/v17/arrow/arrio"
+	"github.com/apache/arrow/go/v17/arrow/ipc"
+	"github.com/apache/arrow/go/v17/arrow/memory"
+
+	"github.com/traceaudit/traceaudit/audit/internal/store"
+)
+
+const arrowFileMark = "ARROW1"
+
+type arrowTable struct {
+	binaryFile
+	stream   bool
+	maxSlots int64
+	// routes holds, for each leaf, its column and then the member to take in each struct on the way.
+	routes [][]int
+	fields func() []Field
+}
+
+func openArrow(f *store.File) (Table, error) {
+	t := &arrowTable{binaryFile: binaryFile{file: f, format: "Arrow"}}
+	t.fields = sync.OnceValue(t.sample)
+	err := t.with(func(file *io.SectionReader) error {
+		return t.explain("", guarded(func() error { return t.load(file) }))
+	})
+	if err != nil {
+		return nil, err
+	}
+	return t, nil
+}
+
+func (t *arrowTable) load(file *io.SectionReader) error {
+	head, err := readRange(file, nil, 0, int64(len(arrowFileMark)))
+	if err != nil {
+		return err
+	}
+	scan := arrowScan{file: file}
+	if t.stream = string(head) != arrowFileMark; t.stream {
+		err = scan.stream()
+	} else {
+		err = scan.footer()
+	}
+	if err != nil {
+		return err
+	}
+	reader, err := t.newReader(file)
+	if err != nil {
+		return unsupportedError("its Arrow schema is damaged, or has a type that is too new, such as a 32- or 64-bit decimal. " +
+			"Export it again, or as Parquet.")
+	}
+	t.rows, t.maxSlots = int(scan.rows), plausibleCount(file.Size())
+	for i, field := range reader.Schema().Fields() {
+		t.addLeaves(typedLeaf{path: field.Name}, field.Type, []int{i})
+	}
+	return nil
+}
+
+type arrowReader interface {
+	arrio.Reader
+	Schema() *arrow.Schema
+}
+
+func (t *arrowTable) newReader(file *io.SectionReader) (arrowReader, error) {
+	bounded := ipc.WithAllocator(boundedAllocator{memory.NewGoAllocator(), plausibleSize(file.Size())})
+	if t.stream {
+		return ipc.NewReader(file, bounded)
+	}
+	return ipc.NewFileReader(file, bounded)
+}
+
+// boundedAllocator refuses a buffer that the file is too small to fill. An allocator can only do that by a panic.
+type boundedAllocator struct {
+	memory.Allocator
+	limit int64
+}
+
+func (a boundedAllocator) Allocate(size int) []byte { return a.Reallocate(size, nil) }
+
+func (a boundedAllocator) Reallocate(size int, buffer []byte) []byte {
+	if int64(size) > a.limit {
+		panic(errOverclaims)
+	}
+	return a.Allocator.Reallocate(size, buffer)
+}
+
+// eachBatch calls use for as long as it returns true.
+func (t *arrowTable) eachBatch(use func(batch arrow.Record, firstRow int) bool) error {
+	return t.with(func(file *io.SectionReader) error {
+		return t.explain("", guarded(func() error {
+			reader, err := t.newReader(file)
+			for row := 0; err == nil && row < t.rows; {
+				var batch arrow.Record
+				if batch, err = reader.Read(); err != nil || !use(batch, row) {
+					break
+				}
+				row += int(batch.NumRows())
+			}
+			if err != nil && !errors.Is(err, errOverclaims) {
+				return errors.New("a batch can't be decoded")
+			}
+			return err
+		}))
+	})
+}
+
+func (t *arrowTable) newCursor(leaf int) *arrowCursor {
+	return &arrowCursor{leaf: t.leaves[leaf], route: t.routes[leaf], limit: t.maxSlots}
+}
+
+// Fields implements Table.
+func (t *arrowTable) Fields() []Field { return t.fields() }
+
+// sample passes over what it can't read: Read reports that, if the field is wanted.
+func (t *arrowTable) sample() []Field {
+	fields := make([]Field, len(t.leaves))
+	wanting := map[int]*arrowCursor{}
+	for i, leaf := range t.leaves {
+		if fields[i] = leaf.field(); leaf.form != formNull && leaf.form != formOpaque {
+			wanting[i] = t.newCursor(i)
+		}
+	}
+	_ = t.eachBatch(func(batch arrow.Record, firstRow int) bool {
+		for i, cursor := range wanting {
+			if cursor.read(batch, firstRow, sampler(&fields[i])) != nil {
+				delete(wanting, i)
+			}
+		}
+		return len(wanting) > 0
+	})
+	return fields
+}
+
+// Read implements Table.
+func (t *arrowTable) Read(wants []Want) (*Rows, error) {
+	rows, leaves, err := t.plan(wants)
+	if err != nil {
+		return nil, err
+	}
+	cursors, fillers := make([]*arrowCursor, len(wants)), make([]filler, len(wants))
+	for i, leaf := range leaves {
+		if leaf >= 0 {
+			cursors[i], fillers[i] = t.newCursor(leaf), newFiller(&rows.Columns[i], t.leaves[leaf].valueType, wants[i])
+		}
+	}
+	var fault error
+	err = t.eachBatch(func(batch arrow.Record, firstRow int) bool {
+		for i, cursor := range cursors {
+			if cursor != nil && fault == nil {
+				fault = t.explain(wants[i].Path, cursor.read(batch, firstRow, fillers[i]))
+			}
+		}
+		return fault == nil
+	})
+	if err = errors.Join(fault, err); err != nil {
+		return nil, err
+	}
+	return dropEmptyColumns(rows), nil
+}

@@ -1,0 +1,70 @@
+package table
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/apache/arrow/go/v17/arrow"
+	"github.com/apache/arrow/go/v17/arrow/array"
+	"github.com/apache/arrow/go/v17/arrow/ipc"
+	"github.com/apache/arrow/go/v17/arrow/memory"
+)
+
+// wordStream writes a batch for each list of words, with a dictionary of its own.
+func wordStream(t testing.TB, batches ...[]string) []byte {
+	t.Helper()
+	coded := &arrow.DictionaryType{IndexType: arrow.PrimitiveTypes.Int8, ValueType: arrow.BinaryTypes.String}
+	schema := arrow.NewSchema([]arrow.Field{{Name: "outcome", Type: coded}}, nil)
+	var stream bytes.Buffer
+	writer := ipc.NewWriter(&stream, ipc.WithSchema(schema))
+	for _, words := range batches {
+		builder := array.NewRecordBuilder(memory.DefaultAllocator, schema)
+		for _, word := range words {
+			if err := builder.Field(0).AppendValueFromString(word); err != nil {
+				t.Fatal(err)
+			}
+		}
+		if err := writer.Write(builder.NewRecord()); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if err := writer.Close(); err != nil {
+		t.Fatal(err)
+	}
+	return stream.Bytes()
+}
+
+var outcomeWant = Want{Path: "outcome", Kind: Word, Classify: twoOutcomes}
+
+func TestArrowDictionaryIsClassifiedOnceAndCanBeReplaced(t *testing.T) {
+	const pairs = 10_000
+	data := wordStream(t, slices.Repeat([]string{"success", "rejected"}, pairs), []string{"rejected", "success"})
+	want, calls := outcomeWant, 0
+	want.Classify = func(text []byte) (uint8, error) {
+		calls++
+		return twoOutcomes(text)
+	}
+	rows, err := readBinary("t.arrows", data, 1, want)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if !slices.Equal(rows.Columns[0].Words, append(slices.Repeat([]uint8{1, 2}, pairs), 2, 1)) || calls != 4 {
+		t.Errorf("wrong words, or %d calls where 4 will do", calls)
+	}
+}
+
+func TestArrowStreamWithoutRows(t *testing.T) {
+	rows, err := readBinary("t.arrows", wordStream(t), 1, outcomeWant)
+	if err != nil || rows.Count != 0 || rows.Columns[0].Words != nil {
+		t.Errorf("got %+v, %v", rows, err)
+	}
+}
+
+func TestArrowStreamsEndToEndAreRefused(t *testing.T) {
+	data := bytes.Repeat(wordStream(t, []string{"success"}), 2)
+	if _, err := readBinary("t.arrows", data, 1, outcomeWant); err == nil || !strings.Contains(err.Error(), "more data follows") {
+		t.Errorf("got %v", err)
+	}
+}

@@ -1,0 +1,215 @@
+package table
+
+import (
+	"bytes"
+	"encoding/binary"
+	"errors"
+	"io"
+	"runtime"
+	"slices"
+	"sync"
+
+	"github.com/parquet-go/parquet-go/encoding/thrift"
+	"github.com/parquet-go/parquet-go/format"
+
+	"github.com/traceaudit/traceaudit/audit/internal/store"
+)
+
+type parquetTable struct {
+	binaryFile
+	jobs    int
+	columns []parquetColumn // one for each leaf
+	groups  []parquetGroup
+	fields  func() []Field
+}
+
+type parquetGroup struct {
+	firstRow, rows int
+	chunks         []format.ColumnChunk
+}
+
+func openParquet(f *store.File, jobs int) (Table, error) {
+	if jobs < 1 {
+		jobs = runtime.GOMAXPROCS(0)
+	}
+	t := &parquetTable{binaryFile: binaryFile{file: f, format: "Parquet"}, jobs: jobs}
+	t.fields = sync.OnceValue(t.sample)
+	err := t.with(func(file *io.SectionReader) error {
+		return t.explain("", guarded(func() error { return t.load(file) }))
+	})
+	if err != nil {
+		return nil, err
+	}
+	return t, nil
+}
+
+func (t *parquetTable) load(file *io.SectionReader) error {
+	footer, err := readParquetFooter(file)
+	if err != nil {
+		return err
+	}
+	if t.columns, err = parquetColumns(footer); err != nil {
+		return err
+	}
+	for _, c := range t.columns {
+		t.leaves = append(t.leaves, c.typedLeaf)
+	}
+	for _, g := range footer.RowGroups {
+		switch {
+		case g.NumRows < 0 || len(g.Columns) != len(t.columns):
+			return errMalformed
+		case g.NumRows > plausibleCount(file.Size())-int64(t.rows):
+			return errOverclaims
+		case g.NumRows > 0:
+			t.groups = append(t.groups, parquetGroup{t.rows, int(g.NumRows), g.Columns})
+			t.rows += int(g.NumRows)
+		}
+	}
+	if int64(t.rows) != footer.NumRows {
+		return errors.New("its row groups don't add up to its row count")
+	}
+	return nil
+}
+
+func readParquetFooter(file *io.SectionReader) (*format.FileMetaData, error) {
+	const tailSize = 8
+	tail, err := readRange(file, nil, file.Size()-tailSize, tailSize)
+	switch {
+	case err != nil:
+		return nil, err
+	case bytes.HasSuffix(tail, []byte("PARE")):
+		return nil, errEncrypted
+	case !bytes.HasSuffix(tail, []byte("PAR1")):
+		return nil, errors.New("it has no footer")
+	}
+	size := int64(binary.LittleEndian.Uint32(tail))
+	encoded, err := readRange(file, nil, file.Size()-tailSize-size, size)
+	if err != nil {
+		return nil, err
+	}
+	footer := new(format.FileMetaData)
+	if _, err := decodeThrift(encoded, footer); err != nil {
+		return nil, errors.New("its footer is malformed")
+	}
+	return footer, nil
+}
+
+const errEncrypted = unsupportedError("the data is encrypted. Ask for a copy that is not.")
+
+// decodeThrift returns how many bytes the value took.
+func decodeThrift[T any](encoded []byte, into *T) (int, error) {
+	reader := boundedThrift{new(thrift.CompactProtocol).NewReaderFromBytes(encoded), len(encoded)}
+	err := thrift.NewDecoder(reader).Decode(into)
+	return reader.BytesRead(), err
+}
+
+// thriftReader lets the interface be embedded although it has a method of its own name.
+type thriftReader = thrift.Reader
+
+// boundedThrift refuses a list that is longer than its input, which the decoder would allocate unseen.
+type boundedThrift struct {
+	thriftReader
+	size int
+}
+
+func (r boundedThrift) ReadList() (thrift.List, error) {
+	list, err := r.thriftReader.ReadList()
+	if err == nil && int(list.Size) > r.size-r.BytesRead() {
+		return thrift.List{}, errOverclaims
+	}
+	return list, err
+}
+
+// Fields implements Table.
+func (t *parquetTable) Fields() []Field { return t.fields() }
+
+// sample passes over what it can't read: Read reports that, if the field is wanted.
+func (t *parquetTable) sample() []Field {
+	fields := make([]Field, len(t.leaves))
+	for i, leaf := range t.leaves {
+		fields[i] = leaf.field()
+	}
+	_ = t.with(func(file *io.SectionReader) error {
+		reader := chunkReader{file: file}
+		for i, leaf := range t.leaves {
+			if leaf.form == formNull || leaf.form == formOpaque {
+				continue
+			}
+			_ = t.readGroups(&reader, i, t.groups, sampler(&fields[i]))
+		}
+		return nil
+	})
+	return fields
+}
+
+func (t *parquetTable) readGroups(reader *chunkReader, leaf int, groups []parquetGroup, fill filler) error {
+	return guarded(func() error {
+		for _, g := range groups {
+			if err := reader.read(&t.columns[leaf], &g.chunks[leaf], g.firstRow, g.rows, fill); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// parquetTask is the part of a Read that one goroutine does at a time.
+type parquetTask struct {
+	want   int
+	groups []parquetGroup
+	err    error
+}
+
+// Read implements Table.
+func (t *parquetTable) Read(wants []Want) (*Rows, error) {
+	rows, leaves, err := t.plan(wants)
+	if err != nil {
+		return nil, err
+	}
+	tasks := t.tasks(wants, leaves)
+	queue := make(chan *parquetTask, len(tasks))
+	for i := range tasks {
+		queue <- &tasks[i]
+	}
+	close(queue)
+	err = t.with(func(file *io.SectionReader) error {
+		var workers sync.WaitGroup
+		for range min(t.jobs, len(tasks)) {
+			workers.Go(func() {
+				reader := chunkReader{file: file}
+				for task := range queue {
+					want, leaf := wants[task.want], leaves[task.want]
+					fill := newFiller(&rows.Columns[task.want], t.leaves[leaf].valueType, want)
+					task.err = t.explain(want.Path, t.readGroups(&reader, leaf, task.groups, fill))
+				}
+			})
+		}
+		workers.Wait()
+		// All tasks have run, so which error is told doesn't depend on their timing.
+		if i := slices.IndexFunc(tasks, func(task parquetTask) bool { return task.err != nil }); i >= 0 {
+			return tasks[i].err
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	return dropEmptyColumns(rows), nil
+}
+
+// tasks lists the columns that can't be split first, since they take longest, then the others by row group.
+func (t *parquetTable) tasks(wants []Want, leaves []int) (tasks []parquetTask) {
+	for i, want := range wants {
+		if leaves[i] >= 0 && fillsInOrder(want.Kind) {
+			tasks = append(tasks, parquetTask{want: i, groups: t.groups})
+		}
+	}
+	for g := range t.groups {
+		for i, want := range wants {
+			if leaves[i] >= 0 && !fillsInOrder(want.Kind) {
+				tasks = append(tasks, parquetTask{want: i, groups: t.groups[g : g+1]})
+			}
+		}
+	}
+	return tasks
+}

@@ -1,0 +1,136 @@
+package table
+
+import (
+	"bytes"
+	"encoding/binary"
+	"fmt"
+	"reflect"
+	"strings"
+	"testing"
+
+	"github.com/parquet-go/parquet-go"
+	"github.com/parquet-go/parquet-go/encoding/thrift"
+	"github.com/parquet-go/parquet-go/format"
+	"github.com/pierrec/lz4/v4"
+
+	"github.com/traceaudit/traceaudit/audit/internal/trace"
+)
+
+type parquetRow struct {
+	ID      string  `parquet:"id"`
+	Sent    float64 `parquet:"sent"`
+	Tokens  *uint32 `parquet:"tokens,optional"`
+	Outcome string  `parquet:"outcome,dict"`
+	Bare    []int64 `parquet:"bare"`
+	Wrapped []int64 `parquet:"wrapped,list"`
+}
+
+var parquetRowWants = []Want{
+	{Path: "id", Kind: Text}, {Path: "sent", Kind: Time, Unit: trace.Second}, {Path: "tokens", Kind: Count},
+	{Path: "outcome", Kind: Word, Classify: twoOutcomes},
+	{Path: "bare", Kind: Durations, Unit: 1}, {Path: "wrapped", Kind: Durations, Unit: 1},
+}
+
+// parquetRows returns a file, and the columns that parquetRowWants should give.
+func parquetRows(t testing.TB, n int, options ...parquet.WriterOption) ([]byte, []Column) {
+	t.Helper()
+	rows, want := make([]parquetRow, n), make([]Column, len(parquetRowWants))
+	for i := range rows {
+		row, micros, word := &rows[i], 1790e12+int64(i)*997, i/7%2
+		row.ID, row.Sent, row.Outcome = fmt.Sprint("req-", i), float64(micros)/1e6, []string{"success", "rejected"}[word]
+		tokens := trace.NoCount
+		if i%5 > 0 {
+			row.Tokens, tokens = new(uint32(i)), trace.Count(i)
+		}
+		var gaps []trace.Nanos
+		for gap := range int64(i % 4) {
+			row.Bare, gaps = append(row.Bare, gap), append(gaps, trace.Nanos(gap))
+		}
+		row.Wrapped = row.Bare
+		want[0].Texts.Append([]byte(row.ID))
+		want[1].Times = append(want[1].Times, trace.Nanos(micros)*trace.Microsecond)
+		want[2].Counts = append(want[2].Counts, tokens)
+		want[3].Words = append(want[3].Words, uint8(word+1))
+		want[4].Lists.Append(gaps)
+		want[5].Lists.Append(gaps)
+	}
+	var file bytes.Buffer
+	if err := parquet.Write(&file, rows, options...); err != nil {
+		t.Fatal(err)
+	}
+	return file.Bytes(), want
+}
+
+func TestParquetAcrossPagesGroupsAndJobs(t *testing.T) {
+	for _, n := range []int{0, 5000} {
+		for version := 1; version <= 2; version++ {
+			data, want := parquetRows(t, n, parquet.DataPageVersion(version), parquet.PageBufferSize(512),
+				parquet.MaxRowsPerRowGroup(1200), parquet.Compression(&parquet.Zstd))
+			for _, jobs := range []int{1, 7} {
+				rows, err := readBinary("t.parquet", data, jobs, parquetRowWants...)
+				if err != nil || rows.Count != n || !reflect.DeepEqual(rows.Columns, want) {
+					t.Errorf("%d rows, version %d, %d jobs: wrong columns, or %v", n, version, jobs, err)
+				}
+			}
+		}
+	}
+}
+
+func TestParquetFooterThatLies(t *testing.T) {
+	data, _ := parquetRows(t, 10)
+	start := len(data) - 8 - int(binary.LittleEndian.Uint32(data[len(data)-8:]))
+	for _, c := range []struct {
+		fileRows, groupRows int64
+		cause               string
+	}{
+		{1 << 40, 1 << 40, "claims more data"},
+		{11, 10, "don't add up"},
+		{11, 11, "don't hold the rows"},
+		{9, 9, "don't hold the rows"},
+	} {
+		var footer format.FileMetaData
+		if _, err := decodeThrift(data[start:], &footer); err != nil {
+			t.Fatal(err)
+		}
+		footer.NumRows, footer.RowGroups[0].NumRows = c.fileRows, c.groupRows
+		encoded, err := thrift.Marshal(new(thrift.CompactProtocol), &footer)
+		if err != nil {
+			t.Fatal(err)
+		}
+		forged := binary.LittleEndian.AppendUint32(append(data[:start:start], encoded...), uint32(len(encoded)))
+		if _, err := readBinary("t.parquet", append(forged, "PAR1"...), 1, parquetRowWants...); err == nil || !strings.Contains(err.Error(), c.cause) {
+			t.Errorf("%+v: got %v", c, err)
+		}
+	}
+}
+
+func TestLZ4Pages(t *testing.T) {
+	text := bytes.Repeat([]byte("success "), 40)
+	block := make([]byte, lz4.CompressBlockBound(len(text)))
+	n, err := lz4.CompressBlock(text, block, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	framed := binary.BigEndian.AppendUint32(binary.BigEndian.AppendUint32(nil, uint32(len(text))), uint32(n))
+	reader := chunkReader{codec: format.Lz4}
+	for name, stored := range map[string][]byte{"bare": block[:n], "Hadoop": append(framed, block[:n]...)} {
+		if page, err := reader.expand(stored, int32(len(text))); err != nil || !bytes.Equal(page, text) {
+			t.Errorf("%s: got %q, %v", name, page, err)
+		}
+		if _, err := reader.expand(stored[:len(stored)-3], int32(len(text))); err == nil {
+			t.Errorf("%s: a cut-off page passed", name)
+		}
+	}
+}
+
+func BenchmarkParquet(b *testing.B) {
+	const n = 500_000
+	data, _ := parquetRows(b, n, parquet.MaxRowsPerRowGroup(120_000), parquet.Compression(&parquet.Snappy))
+	b.ReportAllocs()
+	for b.Loop() {
+		if _, err := readBinary("t.parquet", data, 0, parquetRowWants...); err != nil {
+			b.Fatal(err)
+		}
+	}
+	b.ReportMetric(float64(b.Elapsed())/float64(b.N)/n, "ns/row")
+}

@@ -1,0 +1,168 @@
+package table
+
+import (
+	"slices"
+
+	"github.com/traceaudit/traceaudit/audit/internal/trace"
+)
+
+// valueRun is a stretch of one field: a Parquet page, or part of an Arrow batch. It has a slot for each row, or
+// for each element of a row's list.
+type valueRun struct {
+	values *vector
+	// dictionary is not 0 when values is a dictionary, and changes when that does.
+	dictionary int
+	// picks holds each slot's place in values, or noPick.
+	picks []int32
+	// repeats is nil unless the field is a list. It is 0 for the slot that opens a row.
+	repeats []byte
+}
+
+const noPick = -1
+
+// filler writes the runs of one field into its column. firstRow is the first row that the run opens.
+type filler func(run *valueRun, firstRow int) error
+
+// rowFault is a value that can't be converted.
+type rowFault struct {
+	row   int
+	cause error
+}
+
+func (f *rowFault) Error() string { return f.cause.Error() }
+
+// allocateColumn makes room for all rows, so that stretches of them can be filled side by side.
+func allocateColumn(kind Kind, rows int) (c Column) {
+	switch kind {
+	case Time, Duration:
+		c.Times = make(trace.Times, rows)
+	case Durations:
+		c.Lists.Ends = make([]uint32, rows)
+	case Count:
+		c.Counts = make(trace.Counts, rows)
+	case Flag:
+		c.Flags = make(trace.Flags, rows)
+	case Text:
+		c.Texts.Ends = make([]uint32, rows)
+	case Word:
+		c.Words = make([]uint8, rows)
+	}
+	return c
+}
+
+// fillsInOrder is true for the kinds whose rows lie end to end in one buffer.
+func fillsInOrder(kind Kind) bool { return kind == Text || kind == Durations }
+
+// holdsValue reports whether any row has a value.
+func holdsValue(c *Column) bool {
+	return len(c.Texts.Bytes) > 0 || len(c.Lists.Values) > 0 ||
+		slices.ContainsFunc(c.Times, trace.Nanos.Known) || slices.ContainsFunc(c.Counts, trace.Count.Known) ||
+		slices.ContainsFunc(c.Flags, func(f trace.Flag) bool { return f != trace.NoFlag }) ||
+		slices.ContainsFunc(c.Words, func(w uint8) bool { return w != 0 })
+}
+
+func newFiller(c *Column, t valueType, want Want) filler {
+	switch want.Kind {
+	case Durations:
+		return listFiller(&c.Lists, nanosConverter(t, want))
+	case Text:
+		return textFiller(&c.Texts)
+	case Count:
+		return fixedFiller(c.Counts, trace.NoCount, countConverter(t))
+	case Flag:
+		return fixedFiller(c.Flags, trace.NoFlag, throughText(parseFlag))
+	case Word:
+		return fixedFiller(c.Words, 0, wordConverter(want))
+	default:
+		return fixedFiller(c.Times, trace.NoTime, nanosConverter(t, want))
+	}
+}
+
+// fixedFiller converts a dictionary's entry once, and only when a row uses it: an unused one may be anything.
+func fixedFiller[T any](column []T, absent T, convert converter[T]) filler {
+	type entry struct {
+		value T
+		known bool
+	}
+	var entries []entry
+	dictionary := 0
+	return func(run *valueRun, firstRow int) (err error) {
+		if run.dictionary != dictionary && run.dictionary != 0 {
+			dictionary, entries = run.dictionary, resized(entries, run.values.len())
+			clear(entries)
+		}
+		out := column[firstRow:][:len(run.picks)]
+		for i, pick := range run.picks {
+			switch {
+			case pick == noPick:
+				out[i] = absent
+			case run.dictionary == 0:
+				out[i], err = convert(run.values, int(pick))
+			case entries[pick].known:
+				out[i] = entries[pick].value
+			default:
+				out[i], err = convert(run.values, int(pick))
+				entries[pick] = entry{out[i], true}
+			}
+			if err != nil {
+				return &rowFault{firstRow + i, err}
+			}
+		}
+		return nil
+	}
+}
+
+func textFiller(column *trace.Texts) filler {
+	return func(run *valueRun, firstRow int) error {
+		for i, pick := range run.picks {
+			row := firstRow + i
+			if pick != noPick {
+				if text := run.values.text(int(pick)); !isNull(text) {
+					column.Bytes = append(withRoom(column.Bytes, row, len(column.Ends)), trim(text)...)
+				}
+			}
+			if len(column.Bytes) > maxColumn {
+				return &rowFault{row, errColumnTooLarge}
+			}
+			column.Ends[row] = uint32(len(column.Bytes))
+		}
+		return nil
+	}
+}
+
+// listFiller leaves out a list's null elements, and takes a lone value for a list of one.
+func listFiller(column *trace.Lists, convert converter[trace.Nanos]) filler {
+	return func(run *valueRun, firstRow int) error {
+		row := firstRow - 1
+		for i, pick := range run.picks {
+			if run.repeats == nil || run.repeats[i] == 0 {
+				row++
+			}
+			if pick != noPick {
+				gap, err := convert(run.values, int(pick))
+				if err != nil {
+					return &rowFault{row, err}
+				}
+				if gap.Known() {
+					column.Values = append(withRoom(column.Values, row, len(column.Ends)), gap)
+				}
+			}
+			if len(column.Values) > maxColumn {
+				return &rowFault{row, errColumnTooLarge}
+			}
+			column.Ends[row] = uint32(len(column.Values))
+		}
+		return nil
+	}
+}
+
+// withRoom grows a nearly full buffer to what all rows will need, going by the rows so far. That spares the copies,
+// and the garbage, of growing step by step.
+func withRoom[T any](buffer []T, row, rows int) []T {
+	const nearlyFull, enoughToJudge, boldestGrowth = 256, 1024, 64
+	if cap(buffer)-len(buffer) >= nearlyFull || row < enoughToJudge {
+		return buffer
+	}
+	growth := min(1.02*float64(rows-row)/float64(row), boldestGrowth)
+	return slices.Grow(buffer, int(growth*float64(len(buffer)))+2*nearlyFull)
+}

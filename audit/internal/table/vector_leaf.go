@@ -1,0 +1,63 @@
+package table
+
+import (
+	"errors"
+	"slices"
+)
+
+// typedLeaf is a field of a container that has a schema.
+type typedLeaf struct {
+	path string
+	list bool
+	valueType
+}
+
+func (l typedLeaf) field() Field {
+	return Field{Path: l.path, List: l.list, Timed: l.form == formInstant || l.form == formSpan}
+}
+
+// findLeaf returns the place of the wanted field, or -1 when it is missing or can hold no value.
+func findLeaf(file string, leaves []typedLeaf, want Want) (int, error) {
+	named := func(l typedLeaf) bool { return l.path == want.Path }
+	i := slices.IndexFunc(leaves, named)
+	var err error
+	switch {
+	case i < 0:
+		return -1, nil
+	case slices.ContainsFunc(leaves[i+1:], named):
+		err = errors.New("two columns have this name. Rename or drop one.")
+	case leaves[i].form == formNull:
+		return -1, nil
+	case leaves[i].form == formOpaque:
+		err = errOpaque
+	case leaves[i].list && want.Kind != Durations:
+		err = errNotScalar
+	default:
+		return i, nil
+	}
+	return -1, fieldError(file, want.Path, err)
+}
+
+var errSampled = errors.New("the sample is complete")
+
+// sampler fills a field's sample, and then stops the reading with errSampled.
+func sampler(field *Field) filler {
+	return func(run *valueRun, _ int) error {
+		for _, pick := range run.picks {
+			if pick == noPick {
+				continue
+			}
+			if field.addSample(run.values.text(int(pick))); len(field.Sample) == sampleValues {
+				return errSampled
+			}
+		}
+		return nil
+	}
+}
+
+func dottedPath(parent, name string) string {
+	if parent == "" {
+		return name
+	}
+	return parent + "." + name
+}
