@@ -31,11 +31,16 @@ func (c Config) overlayKeys(later Config) Config {
 	later.Columns = maps.Clone(later.Columns)
 	for name, column := range later.Columns {
 		earlier, mapped := c.Columns[name]
-		_, namesField := later.Origins["columns."+name+".from"]
-		if !mapped || (column.From != earlier.From && (namesField || column.From != name)) {
-			// The unit and words of one field say nothing about another.
-			c.Origins = without(c.Origins, "columns."+name)
+		if !mapped {
 			continue
+		}
+		if later.namesField(name) {
+			if c.namesField(name) && column.From != earlier.From {
+				// The unit and words of one field say nothing about another.
+				c.Origins = without(c.Origins, "columns."+name)
+				continue
+			}
+			earlier.From = column.From
 		}
 		overlay(reflect.ValueOf(&earlier.Values).Elem(), reflect.ValueOf(column.Values))
 		earlier.Unit = cmp.Or(column.Unit, earlier.Unit)
@@ -43,6 +48,12 @@ func (c Config) overlayKeys(later Config) Config {
 	}
 	overlay(reflect.ValueOf(&c).Elem(), reflect.ValueOf(later))
 	return c
+}
+
+// namesField is false for a column whose From is only the default.
+func (c Config) namesField(column string) bool {
+	_, declared := c.Origins["columns."+column+".from"]
+	return declared || c.Columns[column].From != column
 }
 
 // overlay walks the types, so that a key added to Config can't be forgotten here.

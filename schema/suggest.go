@@ -15,7 +15,7 @@ func (d *document) suggestKey(p place, key string) string {
 	key = usualKey(key)
 	here := keysOf(p.rule)
 	near, isNear := nearest(key, here)
-	homes := homesOf(key, d.root, "")
+	homes := likeliest(homesOf(key, d.root, ""), p.key)
 	section, rest, dotted := strings.Cut(key, ".")
 	switch {
 	case isDigits(key):
@@ -23,27 +23,25 @@ func (d *document) suggestKey(p place, key string) string {
 	case dotted && slices.Contains(here, section):
 		return fmt.Sprintf("Write %s on a line of its own, under %s.", shown(rest), section)
 	case len(homes) > 0 && (!isNear || levenshtein.ComputeDistance(key, near) > 1):
-		// The home that shares most with the place where the key stands is the likeliest.
-		home := slices.MinFunc(homes, func(a, b string) int {
-			return cmp.Or(cmp.Compare(topOf(b, p.key), topOf(a, p.key)), cmp.Compare(strings.Count(a, "."), strings.Count(b, ".")))
-		})
-		if home == "" {
+		if homes[0] == "" {
 			return "It belongs at the top level."
 		}
-		return "It belongs under " + home + "."
+		return "It belongs under " + listed(homes, "or") + "."
 	case isNear:
 		return fmt.Sprintf("Did you mean %q?", near)
 	}
 	return keysHere(p.rule)
 }
 
-// topOf is 1 when two dotted paths start in the same section.
-func topOf(a, b string) int {
-	a, _, _ = strings.Cut(a, ".")
-	if b, _, _ = strings.Cut(b, "."); a == b {
-		return 1
+// likeliest narrows homes to those on the same side as the place where the key stands: within a claim, or outside.
+func likeliest(homes []string, place string) []string {
+	sameSide := slices.DeleteFunc(slices.Clone(homes), func(home string) bool {
+		return strings.HasPrefix(home, "claims") != strings.HasPrefix(place, "claims")
+	})
+	if len(sameSide) > 0 {
+		return sameSide
 	}
-	return 0
+	return homes
 }
 
 // homesOf lists the dotted paths under which key is known.
