@@ -1,0 +1,143 @@
+package source
+
+import (
+	"slices"
+
+	"github.com/traceaudit/traceaudit/audit/internal/trace"
+)
+
+// Row is one attempt. Start from NewRow: the zero value would record times and counts of 0.
+type Row struct {
+	RequestID, SessionID string
+	Attempt              trace.Count
+
+	IntendedAt, DispatchedAt, FirstTokenAt, EndedAt trace.Nanos
+	TTFT, E2E                                       trace.Nanos
+	// ITL is copied, so one buffer can serve every row.
+	ITL []trace.Nanos
+
+	Outcome    trace.Outcome
+	HTTPStatus trace.Count
+	Errored    bool
+
+	InputTokens, OutputTokens, RequestedOutputTokens, CachedTokens trace.Count
+	FinishReason                                                   trace.Finish
+	Phase                                                          trace.Phase
+}
+
+// NewRow returns a row in which nothing is recorded.
+func NewRow() Row {
+	const t, c = trace.NoTime, trace.NoCount
+	return Row{
+		Attempt: c, HTTPStatus: c, InputTokens: c, OutputTokens: c, RequestedOutputTokens: c, CachedTokens: c,
+		IntendedAt: t, DispatchedAt: t, FirstTokenAt: t, EndedAt: t, TTFT: t, E2E: t,
+	}
+}
+
+// End sets the outcome of a row that ended, from its HTTP status and its error. With neither, it is a success.
+func (r *Row) End(status trace.Count, fault Fault) {
+	r.Outcome = outcomeOf(status, fault.Outcome)
+	r.Errored = fault.Occurred() || isErrorStatus(status)
+	switch {
+	case isHTTPStatus(status):
+		r.HTTPStatus = status
+	case fault.Status != 0:
+		r.HTTPStatus = fault.Status
+	}
+}
+
+// Builder collects rows into a trace. Its zero value is ready.
+type Builder struct{ t trace.Trace }
+
+// Add appends a row. Times are clamped to trace.MaxTime, and a negative count is a placeholder, so it is left out.
+func (b *Builder) Add(r *Row) {
+	t, n := &b.t, b.t.Rows
+	addText(&t.RequestID, n, r.RequestID)
+	addText(&t.SessionID, n, r.SessionID)
+
+	addTime(&t.IntendedAt, n, r.IntendedAt)
+	addTime(&t.DispatchedAt, n, r.DispatchedAt)
+	addTime(&t.FirstTokenAt, n, r.FirstTokenAt)
+	addTime(&t.EndedAt, n, r.EndedAt)
+	addTime(&t.TTFT, n, r.TTFT)
+	addTime(&t.E2E, n, r.E2E)
+	addList(&t.ITL, n, r.ITL)
+
+	addCount(&t.Attempt, n, r.Attempt)
+	addCount(&t.HTTPStatus, n, r.HTTPStatus)
+	addCount(&t.InputTokens, n, r.InputTokens)
+	addCount(&t.OutputTokens, n, r.OutputTokens)
+	addCount(&t.RequestedOutputTokens, n, r.RequestedOutputTokens)
+	addCount(&t.CachedTokens, n, r.CachedTokens)
+
+	errored := trace.NoFlag
+	if r.Errored {
+		errored = trace.True
+	}
+	add(&t.Errored, n, errored, trace.NoFlag)
+	add(&t.FinishReason, n, r.FinishReason, trace.NoFinish)
+	add(&t.Phase, n, r.Phase, trace.NoPhase)
+	t.Outcome = append(t.Outcome, r.Outcome)
+	t.Rows++
+}
+
+// Trace returns the rows added so far, or nil when there are none.
+func (b *Builder) Trace() *trace.Trace {
+	if b.t.Rows == 0 {
+		return nil
+	}
+	built := b.t
+	return &built
+}
+
+// add appends v as row n. A column stays nil until it has a value.
+func add[S ~[]T, T comparable](column *S, n int, v, absent T) {
+	if *column == nil {
+		if v == absent {
+			return
+		}
+		*column = slices.Repeat(S{absent}, n)
+	}
+	*column = append(*column, v)
+}
+
+func addTime(column *trace.Times, n int, t trace.Nanos) {
+	if t.Known() {
+		t = bounded(t)
+	}
+	add(column, n, t, trace.NoTime)
+}
+
+func bounded(t trace.Nanos) trace.Nanos { return max(min(t, trace.MaxTime), -trace.MaxTime) }
+
+func addCount(column *trace.Counts, n int, c trace.Count) {
+	if c < 0 {
+		c = trace.NoCount
+	}
+	add(column, n, c, trace.NoCount)
+}
+
+func addText(column *trace.Texts, n int, text string) {
+	if column.Ends == nil {
+		if text == "" {
+			return
+		}
+		column.Ends = make([]uint32, n)
+	}
+	column.Append([]byte(text))
+}
+
+func addList(column *trace.Lists, n int, gaps []trace.Nanos) {
+	if column.Ends == nil {
+		if !slices.ContainsFunc(gaps, trace.Nanos.Known) {
+			return
+		}
+		column.Ends = make([]uint32, n)
+	}
+	for _, gap := range gaps {
+		if gap.Known() {
+			column.Values = append(column.Values, bounded(gap))
+		}
+	}
+	column.Append(nil)
+}

@@ -1,0 +1,206 @@
+package source
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/traceaudit/traceaudit/audit/internal/store"
+	"github.com/traceaudit/traceaudit/audit/internal/table"
+	"github.com/traceaudit/traceaudit/audit/internal/trace"
+	"github.com/traceaudit/traceaudit/schema"
+)
+
+// Canonical reads any table with a row per attempt. What it can read depends on the config's mapping as well as on
+// the file, so Survey takes the place of Recognise.
+var Canonical = Format{Name: "canonical", Read: readCanonical}
+
+func readCanonical(in Input) ([]Run, error) {
+	f := in.First(schema.TraceFile)
+	s, err := openSheet(f, in.Columns, in.Jobs)
+	if err != nil {
+		return nil, err
+	}
+	if _, ok := arrivalLayoutOf(s.fields); ok && len(in.Columns) == 0 {
+		return nil, fmt.Errorf("%s: this is a list of arrivals with no outcomes, not the record of a run. "+
+			"Name it in a config as arrival.schedule", f.Path)
+	}
+	if err := s.read(); err != nil {
+		return nil, err
+	}
+	if len(s.missing) > 0 {
+		c := s.missing[0]
+		return nil, fmt.Errorf("%s: %w", f.Path, missingField(c, cmp.Or(in.Columns[c.name].From, c.name), s.fields))
+	}
+	if s.count(colDispatched, colEnded, colE2E, colTTFT, colOutcome, colStatus, colSucceeded) == 0 {
+		return nil, fmt.Errorf("%s: no field is known as a request's time, duration or outcome; it has %s. If it holds a row "+
+			"per request, name its fields in audit.yaml beside it, as in "+
+			"columns: {dispatched_at: {from: FIELD, unit: ms}, e2e: {from: FIELD, unit: ms}, outcome: FIELD}",
+			f.Path, fieldList(s.fields))
+	}
+	if s.rows == 0 {
+		return nil, fmt.Errorf("%s: the file has no rows. Ask for the whole trace", f.Path)
+	}
+	t, notes, err := s.trace()
+	if err != nil {
+		return nil, err
+	}
+	return []Run{{Trace: t, Columns: s.mappings(), Notes: notes}}, nil
+}
+
+// ReadFollowUp reads the later outcomes of a trace's requests. The mapping applies where the file has its fields.
+func ReadFollowUp(f *store.File, mapping map[string]schema.Column, jobs int) (*trace.Trace, error) {
+	s, err := openSheet(f, mapping, jobs)
+	if err != nil {
+		return nil, err
+	}
+	if err := s.read(); err != nil {
+		return nil, err
+	}
+	if s.data(colRequestID).Texts.Ends == nil {
+		return nil, fmt.Errorf("%s: a follow-up needs request_id, to say which requests it settles; it has %s. "+
+			"Name the field in the config, as in columns: {request_id: FIELD}", f.Path, fieldList(s.fields))
+	}
+	if s.count(colEnded, colE2E, colOutcome, colStatus, colSucceeded, colError) == 0 {
+		return nil, fmt.Errorf("%s: a follow-up needs outcome or ended_at; it has %s. "+
+			"Name the field in the config, as in columns: {outcome: FIELD}", f.Path, fieldList(s.fields))
+	}
+	t, _, err := s.trace()
+	return t, err
+}
+
+// sheet is a table with the layout that it is read in.
+type sheet struct {
+	*layout
+	path    string
+	table   table.Table
+	fields  []table.Field
+	mapping map[string]schema.Column
+	rows    int
+}
+
+func openSheet(f *store.File, mapping map[string]schema.Column, jobs int) (*sheet, error) {
+	t, err := table.Open(f, jobs)
+	if err != nil {
+		return nil, err
+	}
+	fields := t.Fields()
+	return &sheet{layout: bind(fields, mapping), path: f.Path, table: t, fields: fields, mapping: mapping}, nil
+}
+
+// read decodes the bound fields: again when a useful one turns up late in the file, or a unit is proven.
+func (s *sheet) read() error {
+	late, err := s.decode()
+	if err != nil {
+		return err
+	}
+	if len(late) > 0 {
+		s.fields = withLate(s.fields, late)
+		if wider := bind(s.fields, s.mapping); !s.readsSameFields(wider) {
+			s.layout = wider
+			if _, err := s.decode(); err != nil {
+				return err
+			}
+		}
+	}
+	for s.resample() || s.proveUnits() {
+		if _, err := s.decode(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func withLate(fields, late []table.Field) []table.Field {
+	early := slices.DeleteFunc(slices.Clone(fields), func(f table.Field) bool {
+		return slices.ContainsFunc(late, func(l table.Field) bool { return l.Path == f.Path })
+	})
+	return append(early, late...)
+}
+
+// resample gives a time column that was empty in the first rows the unit of the dispatch, which shares its clock.
+// It reports whether that changes what was read.
+func (s *sheet) resample() bool {
+	start, changed := s.of(colDispatched), false
+	for _, b := range s.bindings {
+		if start != nil && b.column.kind == table.Time && b.basis == doubtfulUnit && b.data.Times != nil &&
+			len(b.field.Sample) == 0 && start.basis == statedUnit && onUnixClock(start.data.Times) {
+			changed = b.settle(start.unit) || changed
+		}
+	}
+	return changed
+}
+
+func (s *sheet) decode() (late []table.Field, err error) {
+	read := slices.DeleteFunc(slices.Clone(s.bindings), func(b *binding) bool { return b.column == colMoment })
+	wants := make([]table.Want, len(read))
+	for i, b := range read {
+		b.data = table.Column{}
+		if wants[i], err = b.want(); err != nil {
+			return nil, fmt.Errorf("%s: %w", s.path, err)
+		}
+	}
+	rows, err := s.table.Read(wants)
+	if err != nil {
+		return nil, err
+	}
+	for i, b := range read {
+		b.data = rows.Columns[i]
+		if b.column.kind == table.Flag && len(b.values) > 0 {
+			b.data.Flags = wordsAs[trace.Flag](b.data.Words)
+		}
+	}
+	s.rows = rows.Count
+	return rows.Late, nil
+}
+
+func (b *binding) want() (want table.Want, err error) {
+	want = table.Want{Path: b.field.Path, Kind: b.column.kind, Unit: b.unit}
+	if len(b.values) > 0 && want.Kind == table.Flag {
+		want.Kind = table.Word
+	}
+	switch {
+	case want.Kind == table.Word:
+		want.Classify, err = b.classifier()
+	case len(b.values) > 0:
+		err = errors.New("columns." + b.column.name + " holds no words, so it can't have values. Remove them from the config")
+	}
+	return want, err
+}
+
+func wordsAs[T ~uint8](words []uint8) []T {
+	if !slices.ContainsFunc(words, func(w uint8) bool { return w != 0 }) {
+		return nil
+	}
+	typed := make([]T, len(words))
+	for i, w := range words {
+		typed[i] = T(w)
+	}
+	return typed
+}
+
+// trace hands the decoded columns over, and returns notes on the values that it didn't take as written.
+func (s *sheet) trace() (*trace.Trace, []string, error) {
+	if err := s.doubts(s.rows); err != nil {
+		return nil, nil, fmt.Errorf("%s: %w", s.path, err)
+	}
+	t := &trace.Trace{
+		Rows:      s.rows,
+		RequestID: s.data(colRequestID).Texts, Attempt: s.data(colAttempt).Counts,
+		IntendedAt: s.data(colIntended).Times, DispatchedAt: s.data(colDispatched).Times,
+		FirstTokenAt: s.data(colFirstToken).Times, EndedAt: s.data(colEnded).Times,
+		TTFT: s.data(colTTFT).Times, E2E: s.data(colE2E).Times, ITL: s.data(colITL).Lists,
+		HTTPStatus:  s.data(colStatus).Counts,
+		InputTokens: s.data(colInput).Counts, OutputTokens: s.data(colOutput).Counts,
+		RequestedOutputTokens: s.data(colRequested).Counts, CachedTokens: s.data(colCached).Counts,
+		FinishReason: wordsAs[trace.Finish](s.data(colFinish).Words),
+		SessionID:    s.data(colSession).Texts, Phase: wordsAs[trace.Phase](s.data(colPhase).Words),
+		QualityOK: s.data(colQuality).Flags, Billed: s.data(colBilled).Flags,
+	}
+	notes := slices.Concat(clearZeroTimes(t), clearNegativeCounts(t), countAttemptsFromOne(t))
+	if err := s.settleOutcomes(t); err != nil {
+		return nil, nil, err
+	}
+	return t, append(notes, s.clearFailedDurations(t)...), nil
+}

@@ -1,0 +1,250 @@
+package source
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"maps"
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/traceaudit/traceaudit/audit/internal/trace"
+)
+
+// Fault is all that is kept of an error, whose text can hold prompts, URLs and tracebacks. Its zero value is no error.
+type Fault struct {
+	// Outcome is Rejected, Failed, Timeout or Cancelled.
+	Outcome trace.Outcome
+	// Status is the HTTP status that the error names, or 0.
+	Status trace.Count
+}
+
+// Occurred reports whether there was an error.
+func (f Fault) Occurred() bool { return f.Outcome != trace.Unrecorded }
+
+// UnmarshalJSON classifies an error member: a text, a status, a flag, or an object or list of those.
+func (f *Fault) UnmarshalJSON(data []byte) error {
+	*f = Fault{}
+	if len(data) == 0 || string(data) == "null" || string(data) == `""` {
+		return nil
+	}
+	if !strings.ContainsRune(`"{[`, rune(data[0])) {
+		*f = ClassifyError(data)
+		return nil
+	}
+	var member any
+	if json.Unmarshal(data, &member) != nil {
+		return errors.New("the error member is not valid JSON")
+	}
+	*f = classifyMember(member)
+	return nil
+}
+
+// classifyMember takes the most telling part of an error: a status, else a particular cause, else any text.
+func classifyMember(member any) Fault {
+	var parts []any
+	switch m := member.(type) {
+	case string:
+		return ClassifyError([]byte(m))
+	case float64:
+		return ClassifyError(strconv.AppendFloat(nil, m, 'f', -1, 64))
+	case bool:
+		return ClassifyError(strconv.AppendBool(nil, m))
+	case []any:
+		parts = m
+	case map[string]any:
+		return classifyObject(m)
+	}
+	var fault Fault
+	for _, part := range parts {
+		fault = moreTelling(fault, classifyMember(part))
+	}
+	return fault
+}
+
+func classifyObject(object map[string]any) Fault {
+	var status, cause Fault
+	for _, key := range slices.Sorted(maps.Keys(object)) {
+		part := classifyMember(object[key])
+		_, isNumber := object[key].(float64)
+		switch name := strings.ToLower(key); {
+		case strings.Contains(name, "code") || strings.Contains(name, "status"):
+			status = moreTelling(status, part)
+		case isNumber && part.Occurred(): // such as a delay before the next try
+			cause = moreTelling(cause, Fault{Outcome: trace.Failed})
+		default:
+			cause = moreTelling(cause, part)
+		}
+	}
+	if status.Status == 0 {
+		return moreTelling(cause, status)
+	}
+	return Fault{outcomeOf(status.Status, cause.Outcome), status.Status}
+}
+
+func moreTelling(a, b Fault) Fault {
+	if !a.Occurred() || a.Outcome == trace.Failed && b.Occurred() && (b.Outcome != trace.Failed || a.Status == 0) {
+		return b
+	}
+	return a
+}
+
+// longestCause bounds the text that is searched: past it, an error quotes a request or a page rather than a cause.
+const longestCause = 400
+
+// ClassifyError tells what kind of error a text describes. An empty text, "none", "false" and "0" are no error.
+func ClassifyError(text []byte) Fault {
+	text = bytes.TrimSpace(text)
+	if isNoError(text) {
+		return Fault{}
+	}
+	text = finalException(text)
+	cause := withoutURLs(strings.ToLower(string(text[:min(len(text), longestCause)])))
+	fault := Fault{Outcome: causeIn(cause), Status: statusIn(cause)}
+	if fault.Status != 0 {
+		fault.Outcome = outcomeOf(fault.Status, fault.Outcome)
+	}
+	return fault
+}
+
+func isNoError(text []byte) bool {
+	if len(text) > len("no error") {
+		return false
+	}
+	switch strings.ToLower(string(text)) {
+	case "", "-", "0", "0.0", "false", "no", "none", "null", "nil", "<nil>", "nan", "na", "n/a", "<na>", "{}", "[]",
+		"ok", "success", "no error", "no_error":
+		return true
+	}
+	return false
+}
+
+// finalException cuts a Python traceback down to the exception that ended it. The frames above quote source lines,
+// and earlier exceptions were handled.
+func finalException(text []byte) []byte {
+	header := bytes.LastIndex(text, []byte("Traceback (most recent call last)"))
+	if header < 0 {
+		return text
+	}
+	// In an exception group every line has a margin, such as "  | ".
+	margin := text[bytes.LastIndexByte(text[:header], '\n')+1 : header]
+	rest := bytes.ReplaceAll(text[header:], []byte(`\n`), []byte("\n"))
+	for {
+		_, rest, _ = bytes.Cut(rest, []byte("\n"))
+		line := bytes.TrimPrefix(rest, margin)
+		if len(line) == 0 || !strings.ContainsRune(" \t\r\n", rune(line[0])) {
+			return line
+		}
+	}
+}
+
+func withoutURLs(text string) string {
+	for {
+		before, url, found := strings.Cut(text, "://")
+		if !found {
+			return text
+		}
+		end := strings.IndexAny(url, " \n\"'")
+		if end < 0 {
+			return before
+		}
+		text = before + url[end:]
+	}
+}
+
+func causeIn(text string) trace.Outcome {
+	switch {
+	case namesTimeout(text):
+		return trace.Timeout
+	case containsAny(text, "ratelimit", "rate limit", "rate_limit", "rate-limit", "throttl", "resource_exhausted"):
+		return trace.Rejected
+	case containsAny(text, "cancelled", "canceled", "cancellation"):
+		return trace.Cancelled
+	}
+	return trace.Failed
+}
+
+// namesTimeout leaves out the name of a setting, as in "timeout=30" or "unexpected keyword argument 'timeout'".
+func namesTimeout(text string) bool {
+	for _, setting := range []string{"timeout=", "argument 'timeout'", "attribute 'timeout'"} {
+		text = strings.ReplaceAll(text, setting, "")
+	}
+	return containsAny(text, "timeout", "timed out", "timed_out", "timedout", "time-out",
+		"deadline exceeded", "deadline_exceeded", "deadlineexceeded")
+}
+
+func containsAny(text string, parts ...string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
+}
+
+// statusIn finds an HTTP error status by its number, or else by its reason phrase. It is 0 when there is none.
+func statusIn(text string) trace.Count {
+	for i := 0; i+3 <= len(text); i++ {
+		if text[i] != '4' && text[i] != '5' || i > 0 && isAlphanumeric(text[i-1]) {
+			continue
+		}
+		status, err := strconv.Atoi(text[i : i+3])
+		if err == nil && readsAsStatus(text[:i], status, text[i+3:]) {
+			return trace.Count(status)
+		}
+	}
+	for _, status := range []int{429, 503, 504, 408, 500, 502, 400, 401, 403} {
+		if strings.Contains(text, reasonPhrase(status)) {
+			return trace.Count(status)
+		}
+	}
+	return 0
+}
+
+// readsAsStatus tells a status from a port, a length or a delay by the words around it.
+func readsAsStatus(before string, status int, after string) bool {
+	if after != "" && isAlphanumeric(after[0]) {
+		return false
+	}
+	before, after = strings.TrimRight(before, ` :="'([<_`), strings.TrimLeft(after, " :-")
+	if phrase := reasonPhrase(status); phrase != "" && strings.HasPrefix(after, phrase) {
+		return true
+	}
+	if before == "" {
+		return after == "" || after == ".0" || !isAlphanumeric(after[0]) || containsAny(after, "error")
+	}
+	return slices.ContainsFunc([]string{"status", "code", "http", "http/1.1", "http/2", "error", "response", "returned"},
+		func(lead string) bool { return strings.HasSuffix(before, lead) })
+}
+
+var reasonPhrases = func() (phrases [600]string) {
+	for status := range phrases {
+		phrases[status] = strings.ToLower(http.StatusText(status))
+	}
+	return phrases
+}()
+
+func reasonPhrase(status int) string { return reasonPhrases[status] }
+
+func isAlphanumeric(c byte) bool { return c >= '0' && c <= '9' || c >= 'a' && c <= 'z' }
+
+func isHTTPStatus(status trace.Count) bool { return status >= 100 && status <= 599 }
+
+func isErrorStatus(status trace.Count) bool { return status >= 400 && status <= 599 }
+
+// outcomeOf gives the outcome of a request that ended, from its status and the class of its error, either of which
+// may be absent. A status of 0 is how most clients write that no answer came.
+func outcomeOf(status trace.Count, fault trace.Outcome) trace.Outcome {
+	switch {
+	case status == http.StatusTooManyRequests || status == http.StatusServiceUnavailable:
+		return trace.Rejected
+	case status == http.StatusRequestTimeout || status == http.StatusGatewayTimeout:
+		return trace.Timeout
+	case status == 499: // nginx: the client closed the request
+		return trace.Cancelled
+	case isErrorStatus(status) && fault != trace.Timeout:
+		return trace.Failed
+	case fault != trace.Unrecorded:
+		return fault
+	case !status.Known() || status/100 == 2:
+		return trace.Success
+	}
+	return trace.Failed
+}

@@ -1,0 +1,137 @@
+package source
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/traceaudit/traceaudit/audit/internal/trace"
+)
+
+// signs are the fields from which a row's outcome is worked out. Any of them can be nil.
+type signs struct {
+	*trace.Trace
+	endings   []uint8
+	succeeded trace.Flags
+	faults    []uint8
+	// recordsErrors means that the layout has an error field, so that an empty one says something.
+	recordsErrors bool
+}
+
+// settleOutcomes fills in Outcome and Errored, and the statuses that stood in the outcome field.
+func (s *sheet) settleOutcomes(t *trace.Trace) error {
+	in := signs{t, s.data(colOutcome).Words, s.data(colSucceeded).Flags, s.faults(), s.of(colError) != nil}
+	in.takeStatuses()
+	t.Outcome = make([]trace.Outcome, t.Rows)
+	speaksHTTP := slices.ContainsFunc(t.HTTPStatus, isHTTPStatus)
+	for i := range t.Outcome {
+		status, fault := t.HTTPStatus.At(i), trace.Outcome(codeAt(in.faults, i))
+		outcome, labelled := in.labelled(i, status, fault)
+		if !labelled {
+			if status.Known() && !speaksHTTP && fault == trace.Unrecorded {
+				return s.strangeStatus(i, status)
+			}
+			outcome = in.inferred(i, status, fault)
+		}
+		t.Outcome[i] = outcome
+		if fault != trace.Unrecorded || isErrorStatus(status) {
+			if t.Errored == nil {
+				t.Errored = make(trace.Flags, t.Rows)
+			}
+			t.Errored[i] = trace.True
+		}
+	}
+	return nil
+}
+
+// strangeStatus asks about codes such as gRPC's, where 0 is a success, or an HTTP client's, where it is none.
+func (s *sheet) strangeStatus(row int, status trace.Count) error {
+	b := s.of(colStatus)
+	if b == nil {
+		b = s.of(colOutcome)
+	}
+	return fmt.Errorf("%s: %q is %d, and no row has an HTTP status there. Say in the config what its codes mean, as in "+
+		`columns: {outcome: {from: %s, values: {"%d": success}}}`,
+		s.table.Place(row), b.field.Path, status, yamlText(b.field.Path), status)
+}
+
+func codeAt(codes []uint8, i int) uint8 {
+	if codes == nil {
+		return 0
+	}
+	return codes[i]
+}
+
+// faults merges the error fields, keeping the most particular class of each row.
+func (l *layout) faults() []uint8 {
+	var merged []uint8
+	for _, b := range l.bindings {
+		switch {
+		case b.column != colError:
+		case merged == nil:
+			merged = b.data.Words
+		default:
+			for i, code := range b.data.Words {
+				if code != 0 && (merged[i] == 0 || trace.Outcome(merged[i]) == trace.Failed) {
+					merged[i] = code
+				}
+			}
+		}
+	}
+	return merged
+}
+
+func (in signs) takeStatuses() {
+	for i, code := range in.endings {
+		if status := ending(code).status(); status.Known() && !in.HTTPStatus.At(i).Known() {
+			if in.HTTPStatus == nil {
+				in.HTTPStatus = slices.Repeat(trace.Counts{trace.NoCount}, in.Rows)
+			}
+			in.HTTPStatus[i] = status
+		}
+	}
+}
+
+// labelled returns the outcome that a word or a flag gives the row.
+func (in signs) labelled(i int, status trace.Count, fault trace.Outcome) (trace.Outcome, bool) {
+	word, flag := ending(codeAt(in.endings, i)), in.succeeded.At(i)
+	switch {
+	case word != 0 && word < endedBadly:
+		return trace.Outcome(word), true
+	case word != endedBadly && flag == trace.True:
+		return trace.Success, true
+	case word != endedBadly && flag == trace.NoFlag:
+		return trace.Unrecorded, false
+	}
+	if outcome := outcomeOf(status, fault); outcome != trace.Success {
+		return outcome, true
+	}
+	if in.neverSent(i) {
+		return trace.Undispatched, true
+	}
+	return trace.Failed, true
+}
+
+// inferred returns the outcome that the status, the error or the times show.
+func (in signs) inferred(i int, status trace.Count, fault trace.Outcome) trace.Outcome {
+	ended := in.ended(i)
+	open := !ended && (in.EndedAt != nil || in.E2E != nil)
+	switch {
+	case fault != trace.Unrecorded || isHTTPStatus(status):
+		return outcomeOf(status, fault)
+	case in.neverSent(i):
+		return trace.Undispatched
+	case open:
+		return trace.Unfinished
+	case status.Known():
+		return trace.Failed
+	case ended && in.recordsErrors:
+		return trace.Success
+	}
+	return trace.Unrecorded
+}
+
+func (in signs) ended(i int) bool { return in.EndedAt.At(i).Known() || in.E2E.At(i).Known() }
+
+func (in signs) neverSent(i int) bool {
+	return in.DispatchedAt != nil && !in.DispatchedAt[i].Known() && in.IntendedAt.At(i).Known() && !in.ended(i)
+}

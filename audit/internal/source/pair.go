@@ -1,0 +1,91 @@
+package source
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/traceaudit/traceaudit/schema"
+)
+
+// Pair groups one tool's files in one folder. A summary, log or settings file joins the trace whose name has the
+// same stem, or the only trace when it is the only one of its kind. A summary that joins none is a group of its own.
+func Pair(files Files) []Files {
+	var groups []Files
+	for _, f := range files.playing(schema.TraceFile) {
+		groups = append(groups, Files{f})
+	}
+	for _, role := range []schema.Role{schema.SummaryFile, schema.SettingsFile, schema.LogFile} {
+		partners, mains := files.playing(role), len(groups)
+		for _, f := range partners {
+			i := partnerOf(f, partners, groups[:mains])
+			switch {
+			case i >= 0:
+				groups[i] = append(groups[i], f)
+			case role == schema.SummaryFile:
+				groups = append(groups, Files{f})
+			}
+		}
+	}
+	return groups
+}
+
+func (fs Files) playing(role schema.Role) Files {
+	return slices.DeleteFunc(slices.Clone(fs), func(f File) bool { return f.Role != role })
+}
+
+// partnerOf returns the group that f alone belongs to, or -1.
+func partnerOf(f File, rivals Files, groups []Files) int {
+	if len(groups) == 1 && len(rivals) == 1 && !numberedApart(f.Path, groups[0][0].Path) {
+		return 0
+	}
+	name := runName(f.Path)
+	for _, rival := range rivals {
+		if rival.File != f.File && runName(rival.Path) == name {
+			return -1
+		}
+	}
+	found := -1
+	for i, group := range groups {
+		if runName(group[0].Path) == name {
+			if found >= 0 {
+				return -1
+			}
+			found = i
+		}
+	}
+	return found
+}
+
+// numberedApart reports whether two names carry different numbers, as the files of runs at two loads do.
+func numberedApart(a, b string) bool {
+	digits := func(file string) []string {
+		return strings.FieldsFunc(runName(file), func(r rune) bool { return r < '0' || r > '9' })
+	}
+	x, y := digits(a), digits(b)
+	return len(x) > 0 && len(y) > 0 && !slices.Equal(x, y)
+}
+
+// runName is a file's stem without the words that tell its part, so that the files of one run share it.
+func runName(file string) string {
+	words := slices.DeleteFunc(nameWords(Stem(file)), func(word string) bool {
+		return slices.Contains(partWords, word) || slices.ContainsFunc(Formats, func(f *Format) bool {
+			return strings.HasPrefix(f.Name+"-", word+"-") || strings.HasSuffix(f.Name, "-"+word)
+		})
+	})
+	return strings.Join(words, "_")
+}
+
+var partWords = []string{
+	"trace", "summary", "report", "result", "results", "records", "requests", "responses", "individual", "detail",
+	"details", "raw", "log", "metrics", "stats", "config",
+}
+
+// Stem is a file's name without its folder, its extension and that of its compression.
+func Stem(file string) string {
+	name := path.Base(file)
+	if ext := path.Ext(name); slices.Contains([]string{".gz", ".zst", ".zstd"}, strings.ToLower(ext)) {
+		name = strings.TrimSuffix(name, ext)
+	}
+	return strings.TrimSuffix(name, path.Ext(name))
+}

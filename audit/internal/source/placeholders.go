@@ -1,0 +1,79 @@
+package source
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/traceaudit/traceaudit/audit/internal/trace"
+)
+
+// blank makes the values for which placeholder holds absent, and counts them. A column left with none becomes nil.
+func blank[S ~[]T, T comparable](column *S, absent T, placeholder func(i int, v T) bool) int {
+	blanked, kept := 0, false
+	for i, v := range *column {
+		switch {
+		case v == absent:
+		case placeholder(i, v):
+			(*column)[i] = absent
+			blanked++
+		default:
+			kept = true
+		}
+	}
+	if !kept {
+		*column = nil
+	}
+	return blanked
+}
+
+func noteOn(values int, format string) []string {
+	if values == 0 {
+		return nil
+	}
+	return []string{fmt.Sprintf(format, values)}
+}
+
+// clearZeroTimes drops the 0 or -1 that stands for "never" among Unix times.
+func clearZeroTimes(t *trace.Trace) []string {
+	if !onUnixClock(t.DispatchedAt) {
+		return nil
+	}
+	n := 0
+	for _, times := range []*trace.Times{&t.IntendedAt, &t.DispatchedAt, &t.FirstTokenAt, &t.EndedAt} {
+		n += blank(times, trace.NoTime, func(_ int, v trace.Nanos) bool { return v <= 0 })
+	}
+	return noteOn(n, "Times of 0 or less among Unix times were read as not recorded (%d in all).")
+}
+
+func clearNegativeCounts(t *trace.Trace) []string {
+	n := 0
+	for _, counts := range []*trace.Counts{&t.InputTokens, &t.OutputTokens, &t.RequestedOutputTokens, &t.CachedTokens, &t.Attempt} {
+		n += blank(counts, trace.NoCount, func(_ int, v trace.Count) bool { return v < 0 })
+	}
+	return noteOn(n, "Negative token counts and attempt numbers were read as not recorded (%d in all).")
+}
+
+func countAttemptsFromOne(t *trace.Trace) []string {
+	if !slices.Contains(t.Attempt, 0) {
+		return nil
+	}
+	for i, attempt := range t.Attempt {
+		if attempt.Known() {
+			t.Attempt[i] = max(attempt, attempt+1)
+		}
+	}
+	return []string{"Attempts are numbered from 0, so 1 was added to each."}
+}
+
+// clearFailedDurations drops the 0 or -1 that a harness writes as the timing of a request that got no answer.
+func (l *layout) clearFailedDurations(t *trace.Trace) []string {
+	n := 0
+	for c, times := range map[*column]*trace.Times{colTTFT: &t.TTFT, colE2E: &t.E2E} {
+		if b := l.of(c); b != nil {
+			n += blank(times, trace.NoTime, func(i int, v trace.Nanos) bool {
+				return (v == 0 || v == -b.unit) && t.Outcome[i] > trace.Success
+			})
+		}
+	}
+	return noteOn(n, "Durations of 0 or -1 on requests that didn't succeed were read as not recorded (%d in all).")
+}

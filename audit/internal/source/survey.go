@@ -1,0 +1,103 @@
+package source
+
+import (
+	"errors"
+	"io"
+	"regexp"
+	"slices"
+
+	"github.com/traceaudit/traceaudit/audit/internal/store"
+	"github.com/traceaudit/traceaudit/audit/internal/table"
+	"github.com/traceaudit/traceaudit/schema"
+)
+
+// Shape is what a file that no tool claims appears to hold.
+type Shape uint8
+
+// The shapes.
+const (
+	NoEvidence Shape = iota
+	// Requests is a row per attempt, or a damaged file that began as one.
+	Requests
+	// Endings has ids with ends or outcomes, and nothing of how the requests began: the shape of a follow-up.
+	Endings
+)
+
+// Survey tells whether a file met in a folder is a canonical trace. It asks for more than reading a named file does,
+// since a folder also holds settings, metadata and tables of results with a "duration" or a "status".
+func Survey(f *store.File, mapping map[string]schema.Column) Shape {
+	s, err := openSheet(f, mapping, 1)
+	switch {
+	case errors.Is(err, table.ErrNotTable):
+		return NoEvidence
+	case err != nil:
+		return damagedShape(f)
+	}
+	if _, ok := arrivalLayoutOf(s.fields); ok && len(mapping) == 0 {
+		return NoEvidence
+	}
+	timings := s.count(colDispatched, colEnded, colE2E, colTTFT)
+	outcomes := s.count(colOutcome, colStatus, colSucceeded, colError)
+	certain := slices.ContainsFunc(s.bindings, func(b *binding) bool {
+		return b.rank == mappedName && b.column.timed() || b.rank == canonicalName && (b.column == colDispatched || b.column == colEnded)
+	})
+	several := slices.ContainsFunc(s.fields, func(f table.Field) bool { return !f.List && len(f.Sample) > 1 })
+	switch id := s.of(colRequestID); {
+	case !certain && !several:
+		return NoEvidence
+	case id != nil && s.count(colIntended, colDispatched, colE2E, colTTFT, colMoment) == 0 && timings+outcomes > 0:
+		if certain || id.rank <= usualName {
+			return Endings
+		}
+	case certain:
+		return Requests
+	case timings > 0 && len(s.bindings) > 1 && !s.summarises():
+		return Requests
+	}
+	return NoEvidence
+}
+
+// summarises reports whether each row describes a whole run, as in a table of results.
+func (s *sheet) summarises() bool {
+	if s.count(colRequestID, colStatus) > 0 {
+		return false
+	}
+	return slices.ContainsFunc(s.fields, func(f table.Field) bool {
+		return slices.ContainsFunc(nameWords(f.Path), func(word string) bool {
+			perRequestToo := word == "throughput" || word == "mean" || word == "avg"
+			return aggregateWord.MatchString(word) || perRequestToo && s.count(colDispatched, colOutcome, colSucceeded, colError) == 0
+		})
+	})
+}
+
+var (
+	aggregateWord = regexp.MustCompile(`^(p\d\d+|median|goodput|requests)$`)
+	nameInText    = regexp.MustCompile(`[\pL\d_ ()-]+`)
+)
+
+// damagedShape judges a file that can't be opened by the names at its start. A cut-off Parquet file has lost its
+// names, and is too likely to be a trace to be passed over.
+func damagedShape(f *store.File) Shape {
+	head, err := table.Look(f)
+	if err != nil || head.Container == table.Parquet || head.Container == table.Arrow {
+		return Requests
+	}
+	var fields []table.Field
+	for _, name := range nameInText.FindAll(head.Head[:min(len(head.Head), 2048)], -1) {
+		fields = append(fields, table.Field{Path: string(name)})
+	}
+	if l := bind(fields, nil); l.count(colDispatched, colEnded, colE2E, colTTFT) > 0 && len(l.bindings) > 2 {
+		return Requests
+	}
+	return NoEvidence
+}
+
+// ReadAll returns the whole text of a small file.
+func ReadAll(f *store.File) ([]byte, error) {
+	text, err := f.Text()
+	if err != nil {
+		return nil, err
+	}
+	data, err := io.ReadAll(text)
+	return data, errors.Join(err, text.Close())
+}
