@@ -16,7 +16,7 @@ var arrivalLayouts = []struct {
 	fields [2]string
 	unit   string
 }{
-	{[2]string{"ContextTokens", "GeneratedTokens"}, "s"}, // Azure LLM inference, whose times are dates
+	{[2]string{"ContextTokens", "GeneratedTokens"}, "s"},  // Azure LLM inference, whose times are dates
 	{[2]string{"Request tokens", "Response tokens"}, "s"}, // BurstGPT
 	{[2]string{"input_length", "output_length"}, "ms"},    // Mooncake, which AIPerf takes as input
 	{[2]string{"text_input", "output_length"}, "ms"},      // the same with given prompts
@@ -96,7 +96,7 @@ func withHeader(f *store.File) *store.File {
 	if err != nil || first == "" {
 		return f
 	}
-	if t, err := table.ParseTime([]byte(strings.TrimSpace(first)), 1); err != nil || !t.Known() {
+	if t, err := table.ParseTime(strings.TrimSpace(first), 1); err != nil || !t.Known() {
 		return f
 	}
 	text, err := ReadAll(f)

@@ -1,0 +1,97 @@
+package find
+
+import (
+	"errors"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/traceaudit/traceaudit/audit/internal/source"
+	"github.com/traceaudit/traceaudit/audit/internal/store"
+	"github.com/traceaudit/traceaudit/audit/internal/table"
+	"github.com/traceaudit/traceaudit/schema"
+)
+
+// kind is what the head of a file shows it to be.
+type kind uint8
+
+const (
+	otherFile  kind = iota
+	toolFile        // a benchmark tool wrote it
+	configFile      // its name or its keys are those of a config
+	ourFile         // a report or a policy
+	emptyFile
+	unreadableFile
+)
+
+// entry is what is remembered of a file once its head has been seen.
+type entry struct {
+	located
+	kind   kind
+	format *source.Format
+	role   schema.Role
+	// err says why an unreadableFile is one.
+	err error
+}
+
+func recognise(file located) *entry {
+	e := &entry{located: file}
+	head, err := table.Look(file.File)
+	switch {
+	case err != nil:
+		e.kind, e.err = unreadableFile, err
+	case isAuditName(file.Path):
+		e.kind = configFile
+	case head.Empty():
+		e.kind = emptyFile
+	case head.Has("version", "tool_version", "passed") || head.HasAny("fail_on", "waivers", "require_tested"):
+		e.kind = ourFile
+	default:
+		if e.format, e.role = source.Recognise(head); e.format != nil {
+			e.kind = toolFile
+		} else if looksLikeConfig(file.File, head) {
+			e.kind = configFile
+		}
+	}
+	return e
+}
+
+// isAuditName reports whether a file is called audit.yaml or <stem>.audit.yaml, or the same in another syntax.
+func isAuditName(file string) bool {
+	name := strings.ToLower(path.Base(file))
+	stem := strings.TrimSuffix(name, path.Ext(name))
+	return slices.Contains(configExtensions, path.Ext(name)) && (stem == "audit" || strings.HasSuffix(stem, ".audit"))
+}
+
+// looksLikeConfig goes by the keys for JSON, which is also how traces are written, and otherwise by the extension.
+func looksLikeConfig(file *store.File, head *table.Sniff) bool {
+	if extension := strings.ToLower(path.Ext(file.Path)); extension != ".json" {
+		return slices.Contains(configExtensions, extension)
+	}
+	if head.HasAny("arrival.mode", "arrival.rate", "window.duration", "reported", "claims.arrival", "follow_up") {
+		return true
+	}
+	if !head.HasAny("trace", "summary", "arrival", "columns", "run", "system", "slo", "workload", "cost", "claims") {
+		return false
+	}
+	_, err := parseConfig(file)
+	return err == nil
+}
+
+var traceExtensions = []string{".jsonl", ".ndjson", ".json", ".csv", ".tsv", ".parquet", ".arrow", ".feather", ".gz", ".zst"}
+
+// mayHaveBeenEvidence goes by the name of a file that has no content to go by.
+func (e *entry) mayHaveBeenEvidence() bool {
+	return slices.Contains(traceExtensions, strings.ToLower(path.Ext(e.name))) || isAuditName(e.name) ||
+		e.err != nil && !errors.Is(e.err, store.ErrLFSPointer)
+}
+
+// leadsRun reports whether a tool's file makes a run without the others.
+func (e *entry) leadsRun() bool { return e.role == schema.TraceFile || e.role == schema.SummaryFile }
+
+// asTrace is the entry of a file that is read as a canonical trace.
+func (e *entry) asTrace() *entry {
+	read := *e
+	read.format, read.role = &source.Canonical, schema.TraceFile
+	return &read
+}

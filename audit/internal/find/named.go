@@ -1,0 +1,113 @@
+package find
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/traceaudit/traceaudit/audit/internal/store"
+	"github.com/traceaudit/traceaudit/audit/internal/table"
+)
+
+// unitsAt finds what one path of the command line holds.
+func (f *finder) unitsAt(ctx context.Context, name string) ([]*Unit, error) {
+	if name == "-" {
+		return f.fromStdin()
+	}
+	if strings.Contains(name, "://") {
+		_, err := usersFile(".", name)
+		return nil, err
+	}
+	if info, err := os.Stat(name); err == nil && info.IsDir() {
+		return f.search(ctx, f.tree(name))
+	}
+	t := f.tree(filepath.Dir(name))
+	e := t.entry(ctx, filepath.Base(name))
+	if e.kind == configFile {
+		return []*Unit{f.configUnit(ctx, e, t.folder(".").config(e.name))}, nil
+	}
+	groups, err := f.groupsWith(ctx, e)
+	var units []*Unit
+	for _, group := range groups {
+		units = append(units, f.unit(group, f.configBeside(t.folder("."), group)))
+	}
+	return units, err
+}
+
+func (f *finder) tree(dir string) *tree {
+	key := slashed(dir)
+	if f.trees[key] == nil {
+		f.trees[key] = onDisk(dir)
+	}
+	return f.trees[key]
+}
+
+// groupsWith returns a named file with the files of its tool that belong to it.
+func (f *finder) groupsWith(ctx context.Context, e *entry) ([][]*entry, error) {
+	if e.kind == toolFile {
+		d := e.tree.folder(path.Dir(e.name))
+		recogniseAll(ctx, []*folder{d}, f.opts.Jobs)
+		groups := slices.DeleteFunc(d.toolGroups(), func(group []*entry) bool {
+			return !slices.ContainsFunc(group, func(member *entry) bool { return member.name == e.name })
+		})
+		if len(groups) > 0 {
+			return groups, nil
+		}
+	}
+	group, err := alone(e)
+	if err != nil {
+		return nil, err
+	}
+	return [][]*entry{group}, nil
+}
+
+// alone returns a file that has to be evidence as a group of one.
+func alone(e *entry) ([]*entry, error) {
+	switch {
+	case e.kind == otherFile:
+		return []*entry{e.asTrace()}, nil
+	case e.kind == toolFile && e.leadsRun():
+		return []*entry{e}, nil
+	}
+	return nil, e.fault()
+}
+
+// fault says why a file can't lead a run.
+func (e *entry) fault() error {
+	switch e.kind {
+	case unreadableFile:
+		return e.err
+	case emptyFile:
+		return fmt.Errorf("%s: %w. Ask for it again", e.Path, table.ErrEmpty)
+	case ourFile:
+		return fmt.Errorf("%s: this is a traceaudit report or policy, not evidence. Name the trace instead", e.Path)
+	case configFile:
+		return fmt.Errorf("%s: this is a config, where a trace or a tool's summary is needed. Name that file instead", e.Path)
+	case toolFile:
+		return fmt.Errorf("%s: this %s file of %s is no run by itself. Put it beside the run's results, and name those",
+			e.Path, e.role, e.format.Name)
+	case otherFile:
+	}
+	return fmt.Errorf("%s: this is not the summary of a known tool. Give its figures in the config, under reported", e.Path)
+}
+
+func (f *finder) fromStdin() ([]*Unit, error) {
+	if f.opts.Stdin == nil {
+		return nil, errors.New("-: there is no standard input. Name a file")
+	}
+	data, err := io.ReadAll(f.opts.Stdin)
+	if err != nil {
+		return nil, fmt.Errorf("-: %w", err)
+	}
+	group, err := alone(recognise(located{File: store.FromBytes("-", data), id: "-"}))
+	if err != nil {
+		return nil, err
+	}
+	return []*Unit{f.unit(group, loaded{})}, nil
+}

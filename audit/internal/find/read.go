@@ -1,0 +1,184 @@
+package find
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/traceaudit/traceaudit/audit/internal/source"
+	"github.com/traceaudit/traceaudit/audit/internal/trace"
+	"github.com/traceaudit/traceaudit/schema"
+)
+
+// Read reads the unit's runs. Its error starts with the path of the file at fault.
+func (u *Unit) Read(ctx context.Context) ([]*trace.Evidence, error) {
+	if err := cmp.Or(u.err, ctx.Err()); err != nil {
+		return nil, err
+	}
+	var hashing errgroup.Group
+	var files []schema.File
+	hashing.Go(func() (err error) {
+		files, err = u.hash()
+		return err
+	})
+	all, err := u.read()
+	if err := cmp.Or(err, hashing.Wait()); err != nil {
+		return nil, err
+	}
+	for _, e := range all {
+		e.Files = slices.Clone(files)
+	}
+	return all, nil
+}
+
+func (u *Unit) hash() ([]schema.File, error) {
+	var files []schema.File
+	for _, file := range u.everyFile() {
+		sum, err := file.SHA256()
+		if err != nil {
+			return nil, err
+		}
+		files = append(files, schema.File{Path: file.Path, Role: file.Role, SHA256: sum})
+	}
+	return files, nil
+}
+
+func (u *Unit) read() ([]*trace.Evidence, error) {
+	mapping := u.layers().merged().Columns
+	runs, err := u.readRuns(mapping)
+	if err != nil {
+		return nil, err
+	}
+	shared, err := u.readAttached(mapping)
+	if err != nil {
+		return nil, err
+	}
+	var all []*trace.Evidence
+	for i, run := range runs {
+		if shared.FollowUp != nil && (run.Trace == nil || run.Trace.RequestID.Ends == nil) {
+			return nil, fmt.Errorf("%s: the run has no rows with a request_id, so the follow-up %s can't be matched to it. "+
+				"Name the field in the config, as in columns: {request_id: FIELD}, or leave the follow-up out", u.path, u.followUp.Path)
+		}
+		e := shared
+		e.Trace, e.Habits, e.Tally, e.Columns = run.Trace, run.Habits, run.Tally, run.Columns
+		e.Notes = slices.Concat(run.Notes, u.notes(run, mapping))
+		u.declare(&e, run.Declared)
+		e.Name = u.name(e.Config.Run.Name, runs, i)
+		if run.Sweep {
+			e.Sweep = u.path
+		}
+		all = append(all, &e)
+	}
+	return all, nil
+}
+
+// readRuns reads the main file with its partners, and then a summary that another tool wrote about it.
+func (u *Unit) readRuns(mapping map[string]schema.Column) ([]source.Run, error) {
+	if len(u.files) == 0 {
+		return []source.Run{{}}, nil
+	}
+	own, foreign := u.files, []*entry(nil)
+	if last := len(own) - 1; own[last].format != own[0].format {
+		own, foreign = own[:last], own[last:]
+	}
+	runs, err := u.readGroup(own, mapping)
+	if err != nil || foreign == nil {
+		return runs, err
+	}
+	summaries, err := u.readGroup(foreign, nil)
+	if err != nil {
+		return nil, err
+	}
+	if len(runs) > 1 || len(summaries) > 1 {
+		return nil, fmt.Errorf("%s: there are several runs, so the summary can't be matched to the trace %s. Give one run a file",
+			foreign[0].Path, u.path)
+	}
+	run, summary := &runs[0], summaries[0]
+	run.Declared, run.Tally.Duration = run.Declared.Overlay(summary.Declared), summary.Tally.Duration
+	// How the figures were reached is the summary's habit; what the rows leave out stays the trace's.
+	h := summary.Habits
+	run.Habits.Percentile, run.Habits.Covers, run.Habits.Slack = h.Percentile, h.Covers, h.Slack
+	run.Habits.LumpsFailures, run.Habits.TimesFromSchedule, run.Habits.Unverifiable = h.LumpsFailures, h.TimesFromSchedule, h.Unverifiable
+	return runs, nil
+}
+
+func (u *Unit) readGroup(files []*entry, mapping map[string]schema.Column) ([]source.Run, error) {
+	in := source.Input{Columns: mapping, Jobs: u.jobs}
+	for _, e := range files {
+		in.Files = append(in.Files, source.File{File: e.File, Role: e.role})
+	}
+	runs, err := files[0].format.Read(in)
+	if err == nil && len(runs) == 0 {
+		err = fmt.Errorf("%s: the file holds no run. Ask for the results of a finished benchmark", files[0].Path)
+	}
+	return runs, err
+}
+
+// readAttached reads what the unit's runs share.
+func (u *Unit) readAttached(mapping map[string]schema.Column) (e trace.Evidence, err error) {
+	e.Format = source.Canonical.Name
+	if len(u.files) > 0 {
+		e.Format = u.files[0].format.Name
+	}
+	if u.followUp.File != nil {
+		if e.FollowUp, err = source.ReadFollowUp(u.followUp.File, mapping, u.jobs); err != nil {
+			return e, err
+		}
+	}
+	if u.schedule.File != nil {
+		if e.Schedule, err = source.ReadSchedule(u.schedule.File, u.jobs); err != nil {
+			return e, err
+		}
+	}
+	for _, d := range u.demands {
+		if e.Demands == nil {
+			e.Demands = map[string]trace.Times{}
+		}
+		if e.Demands[d.key] != nil {
+			continue
+		}
+		if e.Demands[d.key], err = source.ReadSchedule(d.File, u.jobs); err != nil {
+			return e, err
+		}
+	}
+	return e, nil
+}
+
+// notes tells of what lay at hand and was not used.
+func (u *Unit) notes(run source.Run, mapping map[string]schema.Column) []string {
+	var notes []string
+	if len(mapping) > 0 && len(u.files) > 0 && u.files[0].format != &source.Canonical {
+		notes = append(notes, fmt.Sprintf("The config's columns were not used: the file has the layout of %s.", u.files[0].format.Name))
+	}
+	if u.followUp.File == nil && run.Trace != nil && slices.Contains(run.Trace.Outcome, trace.Unfinished) {
+		for _, e := range u.nearFollowUps {
+			notes = append(notes, fmt.Sprintf("%s looks like a follow-up, and was not used: name it with --follow-up or follow_up.", e.Path))
+		}
+	}
+	return notes
+}
+
+// name tells run i from the others of the audit.
+func (u *Unit) name(declared string, runs []source.Run, i int) string {
+	name := cmp.Or(declared, u.path)
+	if u.label != "" && declared == "" {
+		name += " with " + u.label
+	}
+	if len(runs) == 1 {
+		return name
+	}
+	label := redact(runs[i].Label)
+	for j, other := range runs {
+		if label == "" || j != i && other.Label == runs[i].Label {
+			name = fmt.Sprintf("%s #%d", name, i+1)
+			break
+		}
+	}
+	if label == "" {
+		return name
+	}
+	return name + " (" + label + ")"
+}

@@ -1,0 +1,79 @@
+package find
+
+import (
+	"regexp"
+	"slices"
+
+	"github.com/traceaudit/traceaudit/schema"
+)
+
+const (
+	hidden = "[redacted]"
+	// quoted is a shell string, which a cut-off command may leave open.
+	quoted    = `"(?:[^"\\]|\\.)*"?|'[^']*'?`
+	shellWord = `(?:` + quoted + `|\\.|[^\s"'\\])+`
+	// argument is a word that doesn't start another flag or command.
+	argument   = `(?:` + quoted + `|[^\s"'\\|&;>-])(?:` + shellWord + `)?`
+	gap        = `(?:\s|\\\r?\n)+`
+	secretName = `(?:key|token|secret|password|passwd|pwd|auth|authorization|credentials?|cookie|signature|bearer)`
+)
+
+var (
+	// A password may hold a slash, which a port may be followed by.
+	urlUser  = regexp.MustCompile(`(://)(?:[^\s/'"]*|[^\s/'":]+:\d*[^\s\d/'"][^\s'"]*)@`)
+	bareUser = regexp.MustCompile(`(^|[\s='"])[\w.%-]+:[^\s/'"@]+@([\w.-]+\.[A-Za-z]|localhost|\d+\.\d)`)
+	urlQuery = regexp.MustCompile(`(://[^\s'"?#]*)[?#][^\s'"]*|(/[\w.-]*)\?[\w.%-]+=[^\s'"]*`)
+
+	// secretFlag takes every word up to the next flag: tools print their command lines without the quotes.
+	secretFlag = regexp.MustCompile(`(?s)((?:^|\s)(?:-[Hdbua]|(?i:--?[\w-]*(?:` + secretName +
+		`|headers?|prompt|message|body|payload|data|data-(?:raw|binary|urlencode)|json|user))))` +
+		`((?:=` + shellWord + `|` + gap + argument + `)(?:` + gap + argument + `)*)`)
+	gluedFlag = regexp.MustCompile(`(?s)((?:^|\s)-[Hd])(?:` + quoted + `)`)
+	// harmless are the values that such flags have in other tools: a count, a duration, an address, token lengths.
+	harmless = regexp.MustCompile(`^[\s=]+['"]?(?:\d{1,5}(?:\.\d+)?(?:ms|s|m|h)?|https?://[^\s'"]*|[\w.-]+:\d{2,5}|` +
+		`(?:\w*(?:tokens|samples)\w*=\d+,?)+)['"]?(?:\s+[\w./:-]+\.\w+|\s+https?://[^\s'"]*)?$`)
+
+	assignment = regexp.MustCompile(`(?is)(` + secretName + `\\?["']?\s*[=:]\s*)(?:(?:bearer|basic)\s+)?(?:` + quoted + `|[^\s,}"']+|\\"[^"]*")`)
+	bearer     = regexp.MustCompile(`(?i)\b(bearer\s+)[^\s'"]+`)
+	knownKey   = regexp.MustCompile(`\b(?:sk-[\w-]{4,}|(?:hf|gsk|ghp|github_pat)_[A-Za-z0-9_]{20,}|nvapi-[\w-]+|AIza[\w-]{20,}|` +
+		`A[KS]IA[A-Z0-9]{16}|eyJ[\w-]+\.[\w-]+\.[\w-]*)`)
+)
+
+// redact removes credentials and payloads from a command line or any other declared text.
+func redact(text string) string {
+	text = urlUser.ReplaceAllString(text, "$1")
+	text = bareUser.ReplaceAllString(text, "$1$2")
+	text = urlQuery.ReplaceAllString(text, "$1$2")
+	text = secretFlag.ReplaceAllStringFunc(text, func(match string) string {
+		parts := secretFlag.FindStringSubmatch(match)
+		if harmless.MatchString(parts[2]) && !namesSecret.MatchString(parts[1]) {
+			return match
+		}
+		return parts[1] + " " + hidden
+	})
+	text = gluedFlag.ReplaceAllString(text, "$1 "+hidden)
+	text = assignment.ReplaceAllString(text, "${1}"+hidden)
+	text = bearer.ReplaceAllString(text, "${1}"+hidden)
+	return knownKey.ReplaceAllString(text, hidden)
+}
+
+var namesSecret = regexp.MustCompile(`(?i)` + secretName + `$`)
+
+// redactConfig passes every free text of a config through redact.
+func redactConfig(c *schema.Config) {
+	texts := []*string{
+		&c.Trace, &c.FollowUp, &c.Summary, &c.Arrival.Schedule,
+		&c.Run.Name, &c.Run.Tool, &c.Run.ToolVersion, &c.Run.Command, &c.Run.Region, &c.Run.ClientLocation,
+		&c.System.Name, &c.System.Model, &c.System.Revision, &c.System.Precision, &c.System.Hardware,
+		&c.Workload.Dataset, &c.Workload.QualityCheck, &c.Cost.Currency,
+	}
+	c.Claims = slices.Clone(c.Claims)
+	for i := range c.Claims {
+		texts = append(texts, &c.Claims[i].ID)
+	}
+	for _, text := range texts {
+		if *text != "" {
+			*text = redact(*text)
+		}
+	}
+}

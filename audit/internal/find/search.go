@@ -1,0 +1,144 @@
+package find
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/traceaudit/traceaudit/audit/internal/source"
+)
+
+// search finds the units in a folder and under it.
+func (f *finder) search(ctx context.Context, t *tree) ([]*Unit, error) {
+	folders := t.walk(".")
+	recogniseAll(ctx, folders, f.opts.Jobs)
+	shapes := f.survey(ctx, folders)
+	var units []*Unit
+	files := 0
+	for _, d := range folders {
+		units = append(units, f.unitsIn(ctx, d, shapes)...)
+		for _, e := range d.entries {
+			f.seen[e.id] = true
+			files++
+		}
+	}
+	if len(units) == 0 {
+		return nil, fmt.Errorf("%s: no evidence was found in the folder's %d files. "+
+			"Name a file to be told why it is none, and how to map its columns", t.path, files)
+	}
+	sortByPath(units)
+	return withoutClaimed(units), nil
+}
+
+// survey finds the shape of each file that no tool wrote, under the column mapping that would apply to it.
+func (f *finder) survey(ctx context.Context, folders []*folder) map[*entry]*source.Shape {
+	shapes := map[*entry]*source.Shape{}
+	var group errgroup.Group
+	group.SetLimit(f.opts.Jobs)
+	for _, d := range folders {
+		for _, e := range d.entries {
+			shape := new(source.Shape)
+			shapes[e] = shape
+			if e.kind != otherFile || ctx.Err() != nil {
+				continue
+			}
+			mapping := layers{}.with(f.configBeside(d, []*entry{e}).layer, f.config, f.settings).merged().Columns
+			group.Go(func() error {
+				*shape = source.Survey(e.File, mapping)
+				return nil
+			})
+		}
+	}
+	_ = group.Wait() // a file that fails has a shape too
+	return shapes
+}
+
+// configBeside is the config that files take from their folder, which is none under --config.
+func (f *finder) configBeside(d *folder, files []*entry) loaded {
+	if f.config != nil {
+		return loaded{}
+	}
+	return d.configFor(files)
+}
+
+// unitsIn finds the units of one level.
+func (f *finder) unitsIn(ctx context.Context, d *folder, shapes map[*entry]*source.Shape) []*Unit {
+	if d.err != nil {
+		return []*Unit{failed(d.tree.pathOf(d.dir), d.tree.identity(d.dir), d.err)}
+	}
+	groups := d.toolGroups()
+	var endings []*entry
+	for _, e := range d.entries {
+		switch *shapes[e] {
+		case source.Requests:
+			groups = append(groups, []*entry{e.asTrace()})
+		case source.Endings:
+			endings = append(endings, e)
+		case source.NoEvidence:
+		}
+	}
+	if len(groups) == 0 {
+		for _, e := range endings {
+			groups = append(groups, []*entry{e.asTrace()})
+		}
+		endings = nil
+	}
+	var units []*Unit
+	for _, group := range groups {
+		u := f.unit(group, f.configBeside(d, group))
+		u.nearFollowUps = endings
+		units = append(units, u)
+	}
+	units = append(units, damaged(d, len(units) > 0)...)
+	return append(units, f.configUnits(ctx, d, units)...)
+}
+
+// damaged returns the files that can't be read. An empty one counts only where nothing else could be the run,
+// since harnesses leave empty logs of errors beside their results.
+func damaged(d *folder, hasRuns bool) []*Unit {
+	var units []*Unit
+	for _, e := range d.entries {
+		if e.mayHaveBeenEvidence() && (e.kind == unreadableFile || e.kind == emptyFile && !hasRuns) {
+			units = append(units, failed(e.Path, e.id, e.fault()))
+		}
+	}
+	return units
+}
+
+// configUnits returns the runs that configs lead: those that name their evidence, and an audit.yaml with no trace.
+func (f *finder) configUnits(ctx context.Context, d *folder, found []*Unit) []*Unit {
+	taken := map[string]bool{}
+	for _, u := range found {
+		taken[u.configIdentity()] = true
+	}
+	var units []*Unit
+	for _, e := range d.entries {
+		if e.kind != configFile || taken[e.id] || f.config != nil && (len(found) > 0 || e.id == f.config.file.id) {
+			continue
+		}
+		config := d.config(e.name)
+		switch {
+		case config.err == nil && config.namesEvidence():
+		case !isAuditName(e.name):
+			continue
+		case len(found) > 0 && (source.Stem(e.name) == "audit" || config.err == nil && !hasFigures(config.Config)):
+			continue
+		case config.err == nil && len(config.Columns) > 0:
+			config.err = fmt.Errorf("%s: the config maps columns, but no file beside it has those fields. "+
+				"Name the trace with the key trace", e.Path)
+		}
+		units = append(units, f.configUnit(ctx, e, config))
+	}
+	return units
+}
+
+// withoutClaimed drops a run that was found with no config when a config names its trace.
+func withoutClaimed(units []*Unit) []*Unit {
+	claimed := map[string]bool{}
+	for _, u := range units {
+		claimed[u.identity] = claimed[u.identity] || u.ledByConfig
+	}
+	return slices.DeleteFunc(units, func(u *Unit) bool { return claimed[u.identity] && !u.ledByConfig && !u.foundConfig })
+}
