@@ -1,6 +1,7 @@
 package source
 
 import (
+	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -39,7 +40,11 @@ func arrivalLayoutOf(fields []table.Field) (schema.Column, bool) {
 
 // ReadSchedule reads a file of intended times, and returns them sorted, from 0.
 func ReadSchedule(f *store.File, jobs int) (trace.Times, error) {
-	s, err := openSheet(withHeader(f), nil, jobs)
+	f, err := asRows(f)
+	if err != nil {
+		return nil, err
+	}
+	s, err := openSheet(f, nil, jobs)
 	if err != nil {
 		return nil, err
 	}
@@ -89,19 +94,37 @@ func (s *sheet) scheduleField() *binding {
 	return s.of(colMoment)
 }
 
-// withHeader gives a bare list of times, one to a line, the name that makes its numbers seconds.
-func withHeader(f *store.File) *store.File {
+// asRows turns a single column of times into JSON lines, since with no delimiter it is no table. Without a header,
+// its numbers are seconds. Any other file comes back as it is.
+func asRows(f *store.File) (*store.File, error) {
 	head, err := f.Head()
-	first, _, _ := strings.Cut(strings.TrimSpace(string(head)), "\n")
-	if err != nil || first == "" {
-		return f
+	if err != nil {
+		return nil, err
 	}
-	if t, err := table.ParseTime(strings.TrimSpace(first), 1); err != nil || !t.Known() {
-		return f
+	isTime := func(line string) bool {
+		t, err := table.ParseTime(line, 1)
+		return err == nil && t.Known()
+	}
+	cell := func(line string) string { return strings.Trim(line, " \t\r\n\"") }
+	first, rest, _ := strings.Cut(strings.TrimSpace(string(head)), "\n")
+	second, _, _ := strings.Cut(strings.TrimSpace(rest), "\n")
+	name := colIntended.name
+	if !isTime(cell(first)) {
+		if name = cell(first); strings.ContainsAny(name, ",;\t{[") || !isTime(cell(second)) {
+			return f, nil
+		}
 	}
 	text, err := ReadAll(f)
 	if err != nil {
-		return f // reading it as a table reports the fault
+		return nil, err
 	}
-	return store.FromBytes(f.Path, append([]byte(colIntended.name+"\n"), text...))
+	var rows []byte
+	for line := range strings.Lines(string(text)) {
+		if value := cell(line); value != "" && value != name {
+			row, _ := json.Marshal(map[string]string{name: value}) // strings always encode
+			rows = append(rows, row...)
+		}
+		rows = append(rows, '\n')
+	}
+	return store.FromBytes(f.Path, rows), nil
 }
