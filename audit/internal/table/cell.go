@@ -75,6 +75,9 @@ func ParseDuration(text string, unit trace.Nanos) (trace.Nanos, error) {
 }
 
 func parseTime(text []byte, unit trace.Nanos) (trace.Nanos, error) {
+	if v, ok := plainScaled(text, shiftOf(unit)); ok && v <= uint64(trace.MaxTime) {
+		return trace.Nanos(v), nil
+	}
 	text = trim(text)
 	if n, size := scanNumber(text); size == len(text) {
 		return numberNanos(n, text, unit)
@@ -89,6 +92,9 @@ func parseTime(text []byte, unit trace.Nanos) (trace.Nanos, error) {
 }
 
 func parseDuration(text []byte, unit trace.Nanos) (trace.Nanos, error) {
+	if v, ok := plainScaled(text, shiftOf(unit)); ok && v <= uint64(trace.MaxTime) {
+		return trace.Nanos(v), nil
+	}
 	text = trim(text)
 	if n, size := scanNumber(text); size == len(text) {
 		return numberNanos(n, text, unit)
@@ -107,7 +113,7 @@ func parseDuration(text []byte, unit trace.Nanos) (trace.Nanos, error) {
 
 func numberNanos(n Number, text []byte, unit trace.Nanos) (trace.Nanos, error) {
 	switch {
-	case n.state == absentNumber:
+	case !n.is(finiteMark):
 		return trace.NoTime, nil
 	case unit <= 0:
 		return trace.NoTime, badCell(text, "is a number with no unit. Give the column's unit under columns in the config.")
@@ -134,8 +140,11 @@ func floatNanos(v float64, unit trace.Nanos) (trace.Nanos, error) {
 }
 
 func parseCount(text []byte) (trace.Count, error) {
+	if v, ok := plainScaled(text, 0); ok && v <= math.MaxInt32 {
+		return trace.Count(v), nil
+	}
 	n, err := ParseNumber(text)
-	if err == nil && n.state != finiteNumber {
+	if err == nil && !n.is(finiteMark) {
 		return trace.NoCount, nil
 	}
 	v, ok := n.Int()

@@ -47,7 +47,7 @@ func scanUnits(text []byte) (trace.Nanos, bool) {
 			end++
 		}
 		unit := unitOf(trim(text[size:end]))
-		if size == 0 || unit == 0 || n.negative {
+		if size == 0 || unit == 0 || n.is(negativeMark) {
 			return 0, false
 		}
 		part := n.Nanos(unit)

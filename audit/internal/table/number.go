@@ -12,17 +12,19 @@ import (
 type Number struct {
 	high, low uint32 // the digits, in halves so that a slice needs no padding
 	exponent  int16
-	negative  bool
-	state     numberState
+	marks     numberMarks
 }
 
-type numberState uint8
+// numberMarks share a byte, since the compiler keeps a struct in registers only up to four fields.
+type numberMarks uint8
 
 const (
-	absentNumber numberState = iota
-	finiteNumber
-	infiniteNumber
+	finiteMark numberMarks = 1 << iota
+	infiniteMark
+	negativeMark
 )
+
+func (n Number) is(marks numberMarks) bool { return n.marks&marks != 0 }
 
 // maxExponent lies beyond the range of a float64.
 const maxExponent = 9999
@@ -37,9 +39,9 @@ func (n Number) digits() uint64 { return uint64(n.high)<<32 | uint64(n.low) }
 func (n Number) Float() (float64, bool) {
 	var v float64
 	switch digits := n.digits(); {
-	case n.state == absentNumber:
+	case !n.is(finiteMark | infiniteMark):
 		return 0, false
-	case n.state == infiniteNumber:
+	case n.is(infiniteMark):
 		v = math.Inf(1)
 	case digits < 1<<53 && n.exponent <= 0 && int(-n.exponent) < len(powersOfTen):
 		v = float64(digits) / float64(powersOfTen[-n.exponent]) // Both are exact, so this rounds once.
@@ -47,7 +49,7 @@ func (n Number) Float() (float64, bool) {
 		text := append(strconv.AppendUint(make([]byte, 0, 32), digits, 10), 'e')
 		v, _ = strconv.ParseFloat(string(strconv.AppendInt(text, int64(n.exponent), 10)), 64) // Inf past the range
 	}
-	if n.negative {
+	if n.is(negativeMark) {
 		v = -v
 	}
 	return v, true
@@ -73,7 +75,7 @@ func (n Number) Nanos(unit trace.Nanos) trace.Nanos {
 
 // scale returns the number times factor, rounded to the nearest integer, if that fits an int64.
 func (n Number) scale(factor uint64) (v int64, exact, ok bool) {
-	if n.state != finiteNumber {
+	if !n.is(finiteMark) {
 		return 0, false, false
 	}
 	high, low := bits.Mul64(n.digits(), factor)
@@ -98,7 +100,7 @@ func (n Number) scale(factor uint64) (v int64, exact, ok bool) {
 	if v = int64(low); up {
 		v++
 	}
-	if n.negative {
+	if n.is(negativeMark) {
 		v = -v
 	}
 	return v, exact, true
@@ -112,7 +114,7 @@ func ParseNumber(text []byte) (Number, error) {
 	}
 	switch {
 	case isInfinity(text):
-		return Number{state: infiniteNumber, negative: text[0] == '-'}, nil
+		return Number{marks: infiniteMark | signOf(text)}, nil
 	case isNull(text):
 		return Number{}, nil
 	}
@@ -121,10 +123,9 @@ func ParseNumber(text []byte) (Number, error) {
 
 // scanNumber reads the number that text starts with, and returns its length: 0 when there is none.
 func scanNumber(text []byte) (Number, int) {
-	var n Number
 	i := 0
 	if len(text) > 0 && (text[0] == '-' || text[0] == '+') {
-		n.negative, i = text[0] == '-', 1
+		i = 1
 	}
 	var digits uint64
 	exponent, seen, point := 0, false, false
@@ -154,9 +155,57 @@ func scanNumber(text []byte) (Number, int) {
 		power, size := scanExponent(text[i:])
 		exponent, i = exponent+power, i+size
 	}
-	n.high, n.low, n.state = uint32(digits>>32), uint32(digits), finiteNumber
-	n.exponent = int16(max(min(exponent, maxExponent), -maxExponent))
-	return n, i
+	exponent = max(min(exponent, maxExponent), -maxExponent)
+	return Number{uint32(digits >> 32), uint32(digits), int16(exponent), finiteMark | signOf(text)}, i
+}
+
+func signOf(text []byte) numberMarks {
+	if text[0] == '-' {
+		return negativeMark
+	}
+	return 0
+}
+
+// plainScaled is the short way for nearly every cell: digits with an optional fraction, times 10 to the power of
+// shift, with nothing to round. It reports false for any other text.
+func plainScaled(text []byte, shift int) (uint64, bool) {
+	var v uint64
+	i := 0
+	for ; i < len(text) && isDigit(text[i]); i++ {
+		v = v*10 + uint64(text[i]-'0')
+	}
+	if i == 0 || shift < 0 || i+shift >= len(powersOfTen) {
+		return 0, false
+	}
+	if i < len(text) {
+		fraction := text[i+1:]
+		if shift -= len(fraction); text[i] != '.' || shift < 0 {
+			return 0, false
+		}
+		for _, c := range fraction {
+			if !isDigit(c) {
+				return 0, false
+			}
+			v = v*10 + uint64(c-'0')
+		}
+	}
+	return v * powersOfTen[shift], true
+}
+
+// shiftOf returns the power of ten that a unit is, or -1.
+func shiftOf(unit trace.Nanos) int {
+	switch unit {
+	case trace.Second:
+		return 9
+	case trace.Millisecond:
+		return 6
+	case trace.Microsecond:
+		return 3
+	case 1:
+		return 0
+	default:
+		return -1
+	}
 }
 
 // scanExponent reads such as "e-07", and returns its length: 0 when no digit follows the letter.
