@@ -1,0 +1,49 @@
+package source
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/traceaudit/traceaudit/audit/internal/table"
+	"github.com/traceaudit/traceaudit/schema"
+)
+
+// positive is a rate or a duration in a tool's settings, where 0 and infinity both mean that there is none.
+func positive[T ~float64](n table.Number) schema.Optional[T] {
+	if v, ok := finite(n); ok && v > 0 {
+		return schema.Known(T(v))
+	}
+	return schema.Optional[T]{}
+}
+
+// positiveTotal is a limit in a tool's settings, where 0 means that there is none.
+func positiveTotal(n table.Number) schema.Optional[int] {
+	if limit := total(n); !limit.Is(0) {
+		return limit
+	}
+	return schema.Optional[int]{}
+}
+
+// gammaGaps names the pattern of gaps that are drawn from a gamma distribution. The shape is 1 when absent.
+func gammaGaps(shape table.Number) (pattern schema.Pattern, cv schema.Optional[float64]) {
+	switch k, stated := shape.Float(); {
+	case !stated || k == 1:
+		return schema.Poisson, cv
+	case k >= math.MaxFloat64:
+		return schema.Constant, cv
+	case k > 0:
+		return schema.Gamma, schema.Known(1 / math.Sqrt(k))
+	}
+	return "", cv
+}
+
+// loadLabel tells the runs of one file apart by their load.
+func loadLabel(arrival schema.Arrival) string {
+	if rate, ok := arrival.Rate.Get(); ok {
+		return fmt.Sprintf("rate %g/s", rate)
+	}
+	if n, ok := arrival.Concurrency.Get(); ok && arrival.Mode == schema.Closed {
+		return fmt.Sprintf("concurrency %d", n)
+	}
+	return ""
+}

@@ -1,0 +1,151 @@
+package source
+
+import (
+	"errors"
+	"fmt"
+	"math"
+
+	"github.com/traceaudit/traceaudit/audit/internal/table"
+	"github.com/traceaudit/traceaudit/audit/internal/trace"
+	"github.com/traceaudit/traceaudit/schema"
+)
+
+// VLLM is the result of `vllm bench serve`, once benchmark_serving.py: a JSON object per run.
+var VLLM = Format{Name: "vllm", Recognise: recogniseVLLM, Group: eachAlone, Read: readVLLM}
+
+func recogniseVLLM(head *table.Sniff) (schema.Role, bool) {
+	if head.Container != table.JSON || !head.Has("completed", "duration") {
+		return "", false
+	}
+	if !head.Has("request_throughput") { // Sorted keys put the generated texts before it.
+		head = head.Deep()
+	}
+	// SGLang's result is much the same, but for these keys.
+	if !head.HasAny("num_prompts", "model_id") || head.HasAny("total_output_tokens_retokenized", "mean_e2e_latency_ms") {
+		return "", false
+	}
+	if head.HasAny("input_lens", "ttfts", "latencies", "errors") {
+		return schema.TraceFile, true
+	}
+	return schema.SummaryFile, true
+}
+
+// eachAlone groups the files of a tool that writes all of a run into one.
+func eachAlone(files Files) []Files {
+	groups := make([]Files, len(files))
+	for i, f := range files {
+		groups[i] = Files{f}
+	}
+	return groups
+}
+
+type vllmResult struct {
+	Model      string       `json:"model_id"`
+	Prompts    table.Number `json:"num_prompts"`
+	Rate       table.Number `json:"request_rate"`
+	Burstiness table.Number `json:"burstiness"`
+	Cap        table.Number `json:"max_concurrency"`
+	Ramp       string       `json:"ramp_up_strategy"`
+
+	Duration     table.Number `json:"duration"`
+	Completed    table.Number `json:"completed"`
+	Failed       table.Number `json:"failed"`
+	OutputTokens table.Number `json:"total_output_tokens"`
+
+	servingArrays
+	Figures servingFigures `json:",embed"` //nolint:staticcheck // JSON v2 has this option.
+}
+
+func readVLLM(in Input) ([]Run, error) {
+	file := in.Files[0].File
+	var runs []Run
+	err := table.Each(file, func(result *vllmResult, line int) error {
+		run, err := result.run()
+		if err != nil {
+			return fmt.Errorf("%s:%d: %w", file.Path, line, err)
+		}
+		runs = append(runs, run)
+		return nil
+	})
+	return runs, err
+}
+
+func (r *vllmResult) run() (Run, error) {
+	completed, ok := total(r.Completed).Get()
+	if !ok {
+		return Run{}, errors.New(`this is no vLLM result: it has no count under "completed". Keep only results in the file.`)
+	}
+	run := Run{
+		Declared: schema.Config{
+			Arrival:  r.arrival(),
+			Run:      schema.Setup{Tool: "vllm"},
+			System:   schema.System{Model: r.Model},
+			Reported: r.Figures.reported(completed),
+		},
+		Habits: r.habits(),
+		Tally:  trace.Tally{Duration: positive[schema.Seconds](r.Duration), OutputTokens: total(r.OutputTokens)},
+	}
+	run.Label = loadLabel(run.Declared.Arrival)
+	r.count(&run, completed)
+	if r.Ramp != "" {
+		run.Notes = append(run.Notes, "The rate was ramped up over the run, so no single rate is declared.")
+	}
+	return run, r.addRows(&run, completed)
+}
+
+func (r *vllmResult) arrival() schema.Arrival {
+	arrival := schema.Arrival{Concurrency: positiveTotal(r.Cap)}
+	switch rate, stated := r.Rate.Float(); {
+	case r.Ramp != "":
+		arrival.Mode = schema.Open
+	case !stated || rate <= 0:
+		return arrival
+	case rate < math.MaxFloat64: // jq writes Infinity as the largest number.
+		arrival.Mode, arrival.Rate = schema.Open, schema.Known(schema.Rate(rate))
+	case arrival.Concurrency.IsKnown():
+		arrival.Mode = schema.Closed
+	default:
+		arrival.Mode = schema.Batch
+	}
+	if arrival.Mode == schema.Open {
+		arrival.Pattern, arrival.CV = gammaGaps(r.Burstiness)
+	}
+	return arrival
+}
+
+// count declares the requests. The tool sends all of num_prompts and waits for every answer.
+func (r *vllmResult) count(run *Run, completed int) {
+	sent, failed := positiveTotal(r.Prompts), total(r.Failed)
+	n, stated := sent.Get()
+	switch lost, counted := failed.Get(); {
+	case counted && !stated:
+		sent = schema.Known(completed + lost)
+	case counted && completed+lost < n:
+		run.Notes = append(run.Notes, "Fewer requests are counted than num_prompts asks for. "+
+			"vLLM also does that when its dataset holds too few prompts.")
+	case !counted && stated && n >= completed:
+		failed = schema.Known(n - completed)
+	}
+	run.Declared.Arrival.Requests = sent
+	run.Declared.Reported.Counts = schema.Counts{Dispatched: sent, Success: schema.Known(completed), Failed: failed}
+	run.Habits.SendsAll = sent.IsKnown()
+	run.Habits.DropsFailures = !sent.IsKnown() && r.Errors == nil
+}
+
+func (r *vllmResult) habits() trace.Habits {
+	// The file names no release. The peak was added some months after the rescaling, so it vouches for it.
+	_, recent := r.Figures["max_concurrent_requests"]
+	return trace.Habits{
+		LumpsFailures:    true,
+		AsksForTokens:    r.OutputLens != nil || total(r.OutputTokens).IsKnown(),
+		RateVaries:       r.Ramp != "",
+		RescalesSchedule: recent && r.Ramp == "",
+		Percentile:       trace.Linear,
+		Covers:           schema.OfSuccesses,
+		Recording: trace.Recording{
+			Rows:      "--save-detailed",
+			SendTimes: "--save-detailed, in a release that writes start_times",
+			Failures:  "--save-detailed",
+		},
+	}
+}

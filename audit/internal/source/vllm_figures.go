@@ -1,0 +1,54 @@
+package source
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/traceaudit/traceaudit/audit/internal/trace"
+	"github.com/traceaudit/traceaudit/schema"
+)
+
+// servingFigures holds the members of a result by name, since its owner chooses the percentiles.
+type servingFigures map[string]looseNumber
+
+var servingLatencyKey = regexp.MustCompile(`^(mean|median|min|max|p[0-9.]+)_(ttft|tpot|itl|e2el|e2e_latency)_ms$`)
+
+func (f servingFigures) reported(completed int) schema.Reported {
+	reported := schema.Reported{
+		Throughput:       figure(f["request_throughput"].Number),
+		OutputThroughput: figure(f["output_throughput"].Number),
+		// Some releases have a stray colon in the key.
+		Goodput: figure(f["request_goodput"].Number).Else(figure(f["request_goodput:"].Number)),
+	}
+	if completed == 0 { // Every latency is then a 0 that stands for none.
+		return reported
+	}
+	timings := map[string]*map[string]schema.Stated{
+		"ttft": &reported.TTFT, "tpot": &reported.TPOT, "itl": &reported.ITL,
+		"e2el": &reported.E2E, "e2e_latency": &reported.E2E,
+	}
+	for key, value := range f {
+		parts := servingLatencyKey.FindStringSubmatch(key)
+		if parts == nil {
+			continue
+		}
+		if _, twice := f["p50"+strings.TrimPrefix(key, "median")]; twice {
+			continue
+		}
+		if statistic, ok := statisticNamed(parts[1]); ok {
+			addLatency(timings[parts[2]], statistic, value.Number, trace.Millisecond)
+		}
+	}
+	// An answer of one token has no gaps, but every answer has a first token and an end: there a 0 is a claim.
+	reported.TPOT, reported.ITL = unlessAllZero(reported.TPOT), unlessAllZero(reported.ITL)
+	return reported
+}
+
+func unlessAllZero(figures map[string]schema.Stated) map[string]schema.Stated {
+	for _, stated := range figures {
+		if stated.Value != 0 {
+			return figures
+		}
+	}
+	return nil
+}

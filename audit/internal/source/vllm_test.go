@@ -1,0 +1,184 @@
+package source
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/traceaudit/traceaudit/audit/internal/trace"
+	"github.com/traceaudit/traceaudit/schema"
+)
+
+func vllmText(members string) string { return `{"model_id": "m", "duration": 1, ` + members + "}\n" }
+
+func TestVLLMRecognition(t *testing.T) {
+	long := strings.Repeat("word ", 20_000)
+	for name, c := range map[string]struct {
+		text string
+		want schema.Role
+	}{
+		"summary":     {vllmText(`"completed": 1`), schema.SummaryFile},
+		"rows":        {vllmText(`"completed": 1, "ttfts": [1]`), schema.TraceFile},
+		"sorted keys": {`{"completed": 1, "duration": 1, "generated_texts": ["` + long + `"], "num_prompts": 1, "ttfts": [1]}`, schema.TraceFile},
+		"sglang":      {`{"backend": "vllm", "request_rate": 1, "completed": 1, "duration": 1, "ttfts": [1]}`, ""},
+		"sglang fork": {vllmText(`"completed": 1, "total_output_tokens_retokenized": 9`), ""},
+		"offline run": {`{"elapsed_time": 3, "num_requests": 10, "requests_per_second": 3.3}`, ""},
+		"csv":         {"model_id,completed,duration\nm,1,1\n", ""},
+	} {
+		wantSame(t, name, roleIn(t, &VLLM, c.text), c.want)
+	}
+}
+
+func TestVLLMDetailedResult(t *testing.T) {
+	const ms, s, none = trace.Millisecond, trace.Second, trace.NoTime
+	run := toolRun(t, &VLLM, toolFile(t, "vllm/detailed.json"))
+
+	rows := run.Trace
+	wantSame(t, "outcomes", rows.Outcome, []trace.Outcome{trace.Success, trace.Rejected, trace.Success, trace.Timeout, trace.Failed})
+	wantSame(t, "sends", rows.DispatchedAt, trace.Times{1000 * s, 1000500 * ms, 1001250 * ms, 1001500 * ms, 1002 * s})
+	wantSame(t, "schedule", rows.IntendedAt, trace.Times{1000 * s, 1000500 * ms, 1001 * s, 1001500 * ms, 1002 * s})
+	wantSame(t, "ttft", rows.TTFT, trace.Times{100 * ms, none, 300 * ms, none, none})
+	wantSame(t, "e2e", rows.E2E, trace.Times{140 * ms, none, 340 * ms, none, none})
+	wantSame(t, "gaps", rows.ITL.Values, []trace.Nanos{10 * ms, 30 * ms, 40 * ms})
+	wantSame(t, "tokens", rows.OutputTokens, trace.Counts{3, trace.NoCount, 2, trace.NoCount, trace.NoCount})
+
+	wantSame(t, "arrival", run.Declared.Arrival, schema.Arrival{
+		Mode: schema.Open, Rate: schema.Known[schema.Rate](2), Pattern: schema.Gamma, CV: schema.Known(0.5),
+		Concurrency: schema.Known(2), Requests: schema.Known(5),
+	})
+	reported := run.Declared.Reported
+	wantSame(t, "counts", reported.Counts, schema.Counts{Dispatched: schema.Known(5), Success: schema.Known(2), Failed: schema.Known(3)})
+	wantSame(t, "goodput", reported.Goodput, schema.Known(schema.Stated{Value: 0.25}))
+	wantSame(t, "reported ttft", inMillis(reported.TTFT), "mean:200 p50:200 p99:298 p99.9:299.8")
+	wantSame(t, "reported e2e", inMillis(reported.E2E), "max:340 mean:240")
+	wantSame(t, "population", reported.Population, "")
+	wantSame(t, "covers", run.Habits.Covers, schema.OfSuccesses)
+	wantSame(t, "excuses", run.Habits.Unverifiable, nil)
+	wantSame(t, "rescales", run.Habits.RescalesSchedule, true)
+	wantSame(t, "duration", run.Tally.Duration, schema.Known[schema.Seconds](4))
+	if text := fmt.Sprintf("%+v %+v", run, *rows); strings.Contains(text, "private") {
+		t.Errorf("the run keeps text of the evidence: %s", text)
+	}
+}
+
+func TestVLLMDeclaredLoad(t *testing.T) {
+	rate, eight := schema.Known[schema.Rate](5), schema.Known(8)
+	for members, want := range map[string]schema.Arrival{
+		`"request_rate": 5`:                                   {Mode: schema.Open, Rate: rate, Pattern: schema.Poisson},
+		`"request_rate": 5, "max_concurrency": 0`:             {Mode: schema.Open, Rate: rate, Pattern: schema.Poisson},
+		`"request_rate": 5, "burstiness": Infinity`:           {Mode: schema.Open, Rate: rate, Pattern: schema.Constant},
+		`"request_rate": "5", "burstiness": 0.25`:             {Mode: schema.Open, Rate: rate, Pattern: schema.Gamma, CV: schema.Known(2.0)},
+		`"request_rate": "inf", "max_concurrency": 8`:         {Mode: schema.Closed, Concurrency: eight},
+		`"request_rate": Infinity, "burstiness": 2`:           {Mode: schema.Batch},
+		`"request_rate": 1.7976931348623157e+308`:             {Mode: schema.Batch},
+		`"request_rate": "inf", "ramp_up_strategy": "linear"`: {Mode: schema.Open, Pattern: schema.Poisson},
+		`"max_concurrency": 8`:                                {Concurrency: eight},
+	} {
+		run := toolRun(t, &VLLM, vllmText(`"completed": 1, `+members))
+		wantSame(t, members, run.Declared.Arrival, want)
+		wantSame(t, members+": varies", run.Habits.RateVaries, strings.Contains(members, "ramp"))
+		wantSame(t, members+": rescales", run.Habits.RescalesSchedule, false)
+	}
+}
+
+func TestVLLMCounts(t *testing.T) {
+	n := schema.Known[int]
+	for members, want := range map[string]schema.Counts{
+		`"num_prompts": 9, "completed": 7`:               {Dispatched: n(9), Success: n(7), Failed: n(2)},
+		`"num_prompts": 9, "completed": 7, "failed": 0`:  {Dispatched: n(9), Success: n(7), Failed: n(0)},
+		`"num_prompts": -1, "completed": 7, "failed": 1`: {Dispatched: n(8), Success: n(7), Failed: n(1)},
+		`"num_prompts": 5, "completed": 7`:               {Dispatched: n(5), Success: n(7)},
+		`"completed": 7`:                                 {Success: n(7)},
+	} {
+		run := toolRun(t, &VLLM, vllmText(members))
+		wantSame(t, members, run.Declared.Reported.Counts, want)
+		wantSame(t, members+": sends all", run.Habits.SendsAll, want.Dispatched.IsKnown())
+		wantSame(t, members+": trace", run.Trace, nil)
+	}
+}
+
+func TestVLLMFailuresWithoutText(t *testing.T) {
+	const ok, failed = trace.Success, trace.Failed
+	const rows = `"ttfts": [0.1, 0, 0], "output_lens": [5, 0, 0], "errors": ["", "", ""]`
+	for members, want := range map[string][]trace.Outcome{
+		`"completed": 3, ` + rows: {ok, ok, ok},
+		`"completed": 2, ` + rows: {ok, ok, failed},
+		`"completed": 1, ` + rows: {ok, failed, failed},
+		`"completed": 0, ` + rows: {ok, ok, ok}, // No reading agrees with the count, so the rules must see the difference.
+		`"completed": 2, "latencies": [0.5, 0, 0.7], "queue_times": [0, 0, 0]`: {ok, failed, ok},
+	} {
+		wantSame(t, members, toolRun(t, &VLLM, vllmText(members)).Trace.Outcome, want)
+	}
+	run := toolRun(t, &VLLM, vllmText(`"completed": 1, "latencies": [0.5, 0.7]`))
+	wantSame(t, "trace", run.Trace, nil)
+	wantNote(t, run, "don't show which requests failed")
+}
+
+func TestVLLMZeroFigures(t *testing.T) {
+	const zeros = `"p99_ttft_ms": 0.0, "p99_tpot_ms": 0.0, "p99_itl_ms": 0.0, "mean_e2el_ms": NaN, "request_goodput:": 0.0`
+	none := toolRun(t, &VLLM, vllmText(`"completed": 0, `+zeros)).Declared.Reported
+	wantSame(t, "ttft over no requests", none.TTFT, nil)
+	wantSame(t, "goodput", none.Goodput, schema.Known(schema.Stated{}))
+
+	run := toolRun(t, &VLLM, vllmText(`"completed": 1, "ttfts": [0], "itls": [[]], "output_lens": [0], "errors": [""], `+zeros))
+	reported := run.Declared.Reported
+	wantSame(t, "ttft", inMillis(reported.TTFT), "p99:0")
+	wantSame(t, "others", len(reported.TPOT)+len(reported.ITL)+len(reported.E2E), 0)
+	wantSame(t, "our ttft", run.Trace.TTFT, nil)
+	wantSame(t, "tokens", run.Trace.OutputTokens, trace.Counts{0})
+	wantSame(t, "asks for tokens", run.Habits.AsksForTokens, true)
+	wantNote(t, run, "time to first token of 0")
+}
+
+func TestVLLMAllowsForClosingChunks(t *testing.T) {
+	const rows = `"completed": 2, "ttfts": [0.5, 0.5], "itls": [[0.5], [1.5]], "errors": ["", ""], "mean_e2el_ms": `
+	for mean, want := range map[string]struct {
+		slack   trace.Nanos
+		excused bool
+	}{
+		"1500": {},
+		"1400": {}, // No wait can shorten it.
+		"1502": {slack: 4 * trace.Millisecond},
+		"1600": {excused: true},
+	} {
+		habits := toolRun(t, &VLLM, vllmText(rows+mean)).Habits
+		wantSame(t, mean+": slack", habits.Slack.Fixed["e2e"], want.slack)
+		wantSame(t, mean+": excused", habits.Unverifiable["e2e"] != "", want.excused)
+	}
+	run := toolRun(t, &VLLM, vllmText(rows+`1600, "latencies": [1.1, 2.1]`))
+	wantSame(t, "recorded ends", run.Trace.E2E, trace.Times{1100 * trace.Millisecond, 2100 * trace.Millisecond})
+	wantSame(t, "excuses with recorded ends", run.Habits.Unverifiable, nil)
+}
+
+func TestVLLMFirstGapThatRepeatsTTFT(t *testing.T) {
+	for first, want := range map[string]trace.Nanos{"0.199999": 250 * trace.Millisecond, "0.2": 450 * trace.Millisecond} {
+		run := toolRun(t, &VLLM, vllmText(`"completed": 1, "errors": [""], "ttfts": [0.2], "itls": [[`+first+`, 0.05]]`))
+		wantSame(t, first, run.Trace.E2E, trace.Times{want})
+	}
+}
+
+func TestVLLMSendTimes(t *testing.T) {
+	const s = trace.Second
+	for times, want := range map[string]trace.Times{
+		"[0, 0]": nil, "[0, 9000]": {trace.NoTime, 9000 * s}, "[0, 2]": {0, 2 * s},
+	} {
+		run := toolRun(t, &VLLM, vllmText(`"completed": 2, "request_rate": "inf", "errors": ["", ""], "queue_times": [0, 1], "start_times": `+times))
+		wantSame(t, times, run.Trace.DispatchedAt, want)
+		wantSame(t, times+": schedule", run.Trace.IntendedAt, nil)
+	}
+}
+
+func TestVLLMAppendedResults(t *testing.T) {
+	first := vllmText(`"completed": 1, "request_rate": 2.5, "p99_ttft_ms": 7`)
+	runs, err := readTool(t, &VLLM, first+vllmText(`"completed": 1, "request_rate": "inf", "max_concurrency": 4`))
+	if err != nil || len(runs) != 2 {
+		t.Fatalf("got %d runs and error %v", len(runs), err)
+	}
+	wantSame(t, "labels", []string{runs[0].Label, runs[1].Label}, []string{"rate 2.5/s", "concurrency 4"})
+	wantSame(t, "figures of the second", runs[1].Declared.Reported.TTFT, nil)
+
+	_, err = readTool(t, &VLLM, first+vllmText(`"completed": 2, "ttfts": [1, 2], "errors": [""]`))
+	wantErrorStart(t, err, `1:2: "ttfts" has 2 entries and "errors" has 1`)
+	_, err = readTool(t, &VLLM, first+`{"note": "done"}`)
+	wantErrorStart(t, err, "1:2: this is no vLLM result")
+}
