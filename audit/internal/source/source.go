@@ -9,7 +9,10 @@ import (
 )
 
 // Formats lists the tools in the order in which they are tried. A table that none of them wrote is Canonical.
-var Formats = []*Format{}
+var Formats = []*Format{
+	&VLLM,
+	&AIPerf,
+}
 
 // Format is the layout that one tool writes.
 type Format struct {
