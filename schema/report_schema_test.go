@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -163,7 +164,7 @@ func orNull(s *shape) *shape {
 	case string:
 		s.Type = []string{types, "null"}
 	case []string:
-		s.Type = append(types, "null")
+		s.Type = slices.Concat(types, []string{"null"})
 	}
 	if n := len(s.Enum); n > 0 {
 		s.Enum = append(s.Enum[:n:n], nil)
