@@ -103,12 +103,9 @@ func newFinder(opts Options) (*finder, error) {
 // distinct drops the units that repeat another, and the named configs and follow-ups that only serve another, as
 // when a shell expands run/*. Units that read one trace under different configs are told apart by those.
 func distinct(units []*Unit) []*Unit {
-	serving := map[string]bool{}
-	for _, u := range units {
-		for _, id := range u.uses {
-			serving[id] = serving[id] || id != u.identity && len(u.files) > 0
-		}
-	}
+	// Only a unit that nothing names can absorb another, so that two which name each other are both audited.
+	named := namedBy(units)
+	serving := namedBy(slices.DeleteFunc(slices.Clone(units), func(u *Unit) bool { return named[u.identity] }))
 	kept := map[[2]string]bool{}
 	readers := map[string]int{}
 	units = slices.DeleteFunc(units, func(u *Unit) bool {
@@ -126,6 +123,17 @@ func distinct(units []*Unit) []*Unit {
 		}
 	}
 	return units
+}
+
+// namedBy returns the identities of the files that these units read besides their main ones.
+func namedBy(units []*Unit) map[string]bool {
+	named := map[string]bool{}
+	for _, u := range units {
+		for _, id := range u.uses {
+			named[id] = named[id] || id != u.identity && len(u.files) > 0
+		}
+	}
+	return named
 }
 
 func sortByPath(units []*Unit) {

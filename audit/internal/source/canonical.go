@@ -104,7 +104,7 @@ func (s *sheet) read() error {
 			}
 		}
 	}
-	for s.resample() || s.proveUnits() {
+	for s.proveUnits() {
 		if _, err := s.decode(); err != nil {
 			return err
 		}
@@ -117,19 +117,6 @@ func withLate(fields, late []table.Field) []table.Field {
 		return slices.ContainsFunc(late, func(l table.Field) bool { return l.Path == f.Path })
 	})
 	return append(early, late...)
-}
-
-// resample gives a time column that was empty in the first rows the unit of the dispatch, which shares its clock.
-// It reports whether that changes what was read.
-func (s *sheet) resample() bool {
-	start, changed := s.of(colDispatched), false
-	for _, b := range s.bindings {
-		if start != nil && b.column.kind == table.Time && b.basis == doubtfulUnit && b.data.Times != nil &&
-			len(b.field.Sample) == 0 && start.basis == statedUnit && onUnixClock(start.data.Times) {
-			changed = b.settle(start.unit) || changed
-		}
-	}
-	return changed
 }
 
 func (s *sheet) decode() (late []table.Field, err error) {

@@ -204,7 +204,9 @@ func readsAsStatus(before string, status int, after string) bool {
 		return false
 	}
 	before, after = strings.TrimRight(before, ` :="'([<_`), strings.TrimLeft(after, " :-")
-	if phrase := reasonPhrase(status); phrase != "" && strings.HasPrefix(after, phrase) {
+	// Servers vary the wording, as in "504 Gateway Time-out".
+	if word, _, _ := strings.Cut(reasonPhrase(status), " "); word != "" && strings.HasPrefix(after, word+" ") ||
+		word != "" && after == word {
 		return true
 	}
 	if before == "" {

@@ -68,6 +68,7 @@ func bind(fields []table.Field, mapping map[string]schema.Column) *layout {
 	for _, b := range l.bindings {
 		b.chooseUnit()
 	}
+	l.shareUnixUnit()
 	return l
 }
 

@@ -69,6 +69,24 @@ func (b *binding) chooseUnit() {
 	}
 }
 
+// shareUnixUnit gives a time column whose first rows are empty the unit of the Unix times beside it.
+func (l *layout) shareUnixUnit() {
+	var unix trace.Nanos
+	var blind []*binding
+	for _, b := range l.bindings {
+		switch size, _ := largestNumber(b.field.Sample); {
+		case b.column.kind != table.Time || b.column == colMoment:
+		case size <= 1 && b.basis >= defaultUnit:
+			blind = append(blind, b)
+		case b.basis == statedUnit && unixUnit(size) == b.unit:
+			unix = b.unit
+		}
+	}
+	for _, b := range blind {
+		b.settle(unix)
+	}
+}
+
 func (b *binding) hasCanonicalName() bool {
 	m, _ := meaningOf(b.field.Path)
 	return m.column == b.column && (m.rank == canonicalName || m.rank == canonicalName+nestedName)
