@@ -28,7 +28,7 @@ var configExtensions = []string{".yaml", ".yml", ".json", ".toml"}
 
 func parseConfig(file *store.File) (schema.Config, error) {
 	if file.Size() > largestConfig {
-		return schema.Config{}, fmt.Errorf("%s: the file is too large to be a config. Name the trace as a path, not with --config", file.Path)
+		return schema.Config{}, fmt.Errorf("%s: the file is too large to be a config. Name the trace as a path, not with --config.", file.Path)
 	}
 	data, err := source.ReadAll(file)
 	if err != nil {
@@ -64,7 +64,7 @@ func usersSettings(pairs []string) (*layer, error) {
 // usersFile opens a path that the user gave, which may lie anywhere.
 func usersFile(dir, name string) (located, error) {
 	if strings.Contains(name, "://") {
-		return located{}, errors.New(redact(name) + ": a URL can't be read. Download the file, and name the copy")
+		return located{}, errors.New(redact(name) + ": a URL can't be read. Download the file, and name the copy.")
 	}
 	if !filepath.IsAbs(name) {
 		name = filepath.Join(dir, name)

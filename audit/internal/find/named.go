@@ -84,22 +84,22 @@ func (e *entry) fault() error {
 	case unreadableFile:
 		return e.err
 	case emptyFile:
-		return fmt.Errorf("%s: %w. Ask for it again", e.Path, table.ErrEmpty)
+		return fmt.Errorf("%s: %w. Ask for it again.", e.Path, table.ErrEmpty)
 	case ourFile:
-		return fmt.Errorf("%s: this is a traceaudit report or policy, not evidence. Name the trace instead", e.Path)
+		return fmt.Errorf("%s: this is a traceaudit report or policy, not evidence. Name the trace instead.", e.Path)
 	case configFile:
-		return fmt.Errorf("%s: this is a config, where a trace or a tool's summary is needed. Name that file instead", e.Path)
+		return fmt.Errorf("%s: this is a config, where a trace or a tool's summary is needed. Name that file instead.", e.Path)
 	case toolFile:
-		return fmt.Errorf("%s: this %s file of %s is no run by itself. Put it beside the run's results, and name those",
+		return fmt.Errorf("%s: this %s file of %s is no run by itself. Put it beside the run's results, and name those.",
 			e.Path, e.role, e.format.Name)
 	case otherFile:
 	}
-	return fmt.Errorf("%s: this is not the summary of a known tool. Give its figures in the config, under reported", e.Path)
+	return fmt.Errorf("%s: this is not the summary of a known tool. Give its figures in the config, under reported.", e.Path)
 }
 
 func (f *finder) fromStdin() ([]*Unit, error) {
 	if f.opts.Stdin == nil {
-		return nil, errors.New("-: there is no standard input. Name a file")
+		return nil, errors.New("-: there is no standard input. Name a file.")
 	}
 	data, err := io.ReadAll(f.opts.Stdin)
 	if err != nil {

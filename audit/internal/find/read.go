@@ -60,7 +60,7 @@ func (u *Unit) read() ([]*trace.Evidence, error) {
 	for i, run := range runs {
 		if shared.FollowUp != nil && (run.Trace == nil || run.Trace.RequestID.Ends == nil) {
 			return nil, fmt.Errorf("%s: the run has no rows with a request_id, so the follow-up %s can't be matched to it. "+
-				"Name the field in the config, as in columns: {request_id: FIELD}, or leave the follow-up out", u.path, u.followUp.Path)
+				"Name the field in the config, as in columns: {request_id: FIELD}, or leave the follow-up out.", u.path, u.followUp.Path)
 		}
 		e := shared
 		e.Trace, e.Habits, e.Tally, e.Columns = run.Trace, run.Habits, run.Tally, run.Columns
@@ -93,7 +93,7 @@ func (u *Unit) readRuns(mapping map[string]schema.Column) ([]source.Run, error) 
 		return nil, err
 	}
 	if len(runs) > 1 || len(summaries) > 1 {
-		return nil, fmt.Errorf("%s: there are several runs, so the summary can't be matched to the trace %s. Give one run a file",
+		return nil, fmt.Errorf("%s: there are several runs, so the summary can't be matched to the trace %s. Give one run a file.",
 			foreign[0].Path, u.path)
 	}
 	run, summary := &runs[0], summaries[0]
@@ -112,7 +112,7 @@ func (u *Unit) readGroup(files []*entry, mapping map[string]schema.Column) ([]so
 	}
 	runs, err := files[0].format.Read(in)
 	if err == nil && len(runs) == 0 {
-		err = fmt.Errorf("%s: the file holds no run. Ask for the results of a finished benchmark", files[0].Path)
+		err = fmt.Errorf("%s: the file holds no run. Ask for the results of a finished benchmark.", files[0].Path)
 	}
 	return runs, err
 }

@@ -25,8 +25,8 @@ func (f *finder) search(ctx context.Context, t *tree) ([]*Unit, error) {
 		}
 	}
 	if len(units) == 0 {
-		return nil, fmt.Errorf("%s: no evidence was found in the folder's %d files. "+
-			"Name a file to be told why it is none, and how to map its columns", t.path, files)
+		return nil, fmt.Errorf("%s: no evidence was found in the folder (files looked at: %d). "+
+			"Name a file to be told why it is none, and how to map its columns.", t.path, files)
 	}
 	sortByPath(units)
 	return withoutClaimed(units), nil
@@ -127,7 +127,7 @@ func (f *finder) configUnits(ctx context.Context, d *folder, found []*Unit) []*U
 			continue
 		case config.err == nil && len(config.Columns) > 0:
 			config.err = fmt.Errorf("%s: the config maps columns, but no file beside it has those fields. "+
-				"Name the trace with the key trace", e.Path)
+				"Name the trace with the key trace.", e.Path)
 		}
 		units = append(units, f.configUnit(ctx, e, config))
 	}

@@ -91,12 +91,12 @@ func (t *tree) follow(dir, target string) (located, error) {
 		fault = "leaves the evidence's folder by a link"
 	default:
 		if info, err := fs.Stat(t, name); err == nil && !info.Mode().IsRegular() {
-			return located{}, fmt.Errorf("%s is not a file. Name the file itself", t.pathOf(name))
+			return located{}, fmt.Errorf("%s is not a file. Name the file itself.", t.pathOf(name))
 		}
 		return t.locate(name)
 	}
 	return located{}, fmt.Errorf("the path %s. A config that comes with the evidence can name only files under %s/: "+
-		"audit a folder that holds both, or give the config with --config", fault, t.path)
+		"audit a folder that holds both, or give the config with --config.", fault, t.path)
 }
 
 // list returns the names of a folder's files, and of its folders that aren't hidden. A link to a folder is not

@@ -141,9 +141,9 @@ func (u *Unit) addSummary(e *entry) error {
 		return nil // this run is a summary itself, and the config means the trace beside it
 	}
 	if len(others) > 0 && others[0].format == e.format && e.role != schema.SummaryFile {
-		return fmt.Errorf("%s: this is a %s run of its own, not the summary of %s. Remove the key summary", e.Path, e.format.Name, u.path)
+		return fmt.Errorf("%s: this is a %s run of its own, not the summary of %s. Remove the key summary.", e.Path, e.format.Name, u.path)
 	}
-	u.files = append(others, e)
+	u.files = slices.Concat(others, []*entry{e})
 	return nil
 }
 

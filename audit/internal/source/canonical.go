@@ -24,7 +24,7 @@ func readCanonical(in Input) ([]Run, error) {
 	}
 	if _, ok := arrivalLayoutOf(s.fields); ok && len(in.Columns) == 0 {
 		return nil, fmt.Errorf("%s: this is a list of arrivals with no outcomes, not the record of a run. "+
-			"Name it in a config as arrival.schedule", f.Path)
+			"Name it in a config as arrival.schedule.", f.Path)
 	}
 	if err := s.read(); err != nil {
 		return nil, err
@@ -40,12 +40,13 @@ func readCanonical(in Input) ([]Run, error) {
 			f.Path, fieldList(s.fields))
 	}
 	if s.rows == 0 {
-		return nil, fmt.Errorf("%s: the file has no rows. Ask for the whole trace", f.Path)
+		return nil, fmt.Errorf("%s: the file has no rows. Ask for the whole trace.", f.Path)
 	}
 	t, notes, err := s.trace()
 	if err != nil {
 		return nil, err
 	}
+	notes = append(notes, deriveDispatches(t)...)
 	return []Run{{Trace: t, Columns: s.mappings(), Notes: notes}}, nil
 }
 
@@ -151,7 +152,7 @@ func (b *binding) want() (want table.Want, err error) {
 	case want.Kind == table.Word:
 		want.Classify, err = b.classifier()
 	case len(b.values) > 0:
-		err = errors.New("columns." + b.column.name + " holds no words, so it can't have values. Remove them from the config")
+		err = errors.New("columns." + b.column.name + " holds no words, so it can't have values. Remove them from the config.")
 	}
 	return want, err
 }
@@ -190,4 +191,25 @@ func (s *sheet) trace() (*trace.Trace, []string, error) {
 		return nil, nil, err
 	}
 	return t, append(notes, s.clearFailedDurations(t)...), nil
+}
+
+// deriveDispatches fills in the send times of a trace that gives ends and durations instead. It does so for every
+// sent row or for none, since a part of the sends would understate their rate.
+func deriveDispatches(t *trace.Trace) []string {
+	if t.DispatchedAt != nil || t.EndedAt == nil || t.E2E == nil {
+		return nil
+	}
+	sends := make(trace.Times, t.Rows)
+	for i, end := range t.EndedAt {
+		switch {
+		case t.Outcome[i] == trace.Undispatched:
+			sends[i] = trace.NoTime
+		case end.Known() && t.E2E[i].Known():
+			sends[i] = bounded(end - t.E2E[i])
+		default:
+			return nil
+		}
+	}
+	t.DispatchedAt = sends
+	return []string{"Send times were worked out as each request's end less its duration."}
 }

@@ -108,7 +108,7 @@ func TestTheSuggestedLineSettlesTheDoubt(t *testing.T) {
 	if err == nil {
 		t.Fatal("no question was asked")
 	}
-	line := err.Error()[strings.Index(err.Error(), "columns:"):]
+	_, line, _ := strings.Cut(err.Error(), "beside the trace: ")
 	got := mustReadSheet(t, text, strings.ReplaceAll(line, "UNIT", "ms")).Trace
 	if got.DispatchedAt[0] != 5*trace.Millisecond || got.E2E[0] != 200*trace.Millisecond {
 		t.Errorf("got %+v", got)
@@ -165,6 +165,17 @@ func TestAFieldThatAppearsLateIsRead(t *testing.T) {
 		got := mustReadSheet(t, text, "").Trace
 		if got.Outcome[0] != trace.Success || got.Outcome[early] != trace.Timeout {
 			t.Errorf("%s: got %v and %v", c.last, got.Outcome[0], got.Outcome[early])
+		}
+	}
+}
+
+func TestSendsFromEndsAndDurations(t *testing.T) {
+	for text, want := range map[string]trace.Times{
+		"ended_at,e2e\n3,1\n5,2\n": {2 * trace.Second, 3 * trace.Second},
+		"ended_at,e2e\n3,1\n5,\n":  nil,
+	} {
+		if got := mustReadSheet(t, text, "").Trace.DispatchedAt; !slices.Equal(got, want) {
+			t.Errorf("%s: got %v, want %v", text, got, want)
 		}
 	}
 }

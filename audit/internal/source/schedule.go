@@ -50,11 +50,11 @@ func ReadSchedule(f *store.File, jobs int) (trace.Times, error) {
 	}
 	b := s.scheduleField()
 	if b == nil {
-		return nil, fmt.Errorf("%s: no field is known as the time of an arrival; it has %s. Name that field intended_at",
+		return nil, fmt.Errorf("%s: no field is known as the time of an arrival; it has %s. Name that field intended_at.",
 			f.Path, fieldList(s.fields))
 	}
 	if b.basis == doubtfulUnit {
-		return nil, fmt.Errorf("%s: %q has no unit. Name it intended_at for seconds, or intended_at_ms, _us or _ns",
+		return nil, fmt.Errorf("%s: %q has no unit. Name it intended_at for seconds, or intended_at_ms, _us or _ns.",
 			f.Path, b.field.Path)
 	}
 	rows, err := s.table.Read([]table.Want{{Path: b.field.Path, Kind: table.Time, Unit: b.unit}})
@@ -63,10 +63,10 @@ func ReadSchedule(f *store.File, jobs int) (trace.Times, error) {
 	}
 	times := rows.Columns[0].Times
 	if len(times) == 0 {
-		return nil, fmt.Errorf("%s: the schedule has no times. Give one for each request", f.Path)
+		return nil, fmt.Errorf("%s: the schedule has no times. Give one for each request.", f.Path)
 	}
 	if i := slices.Index(times, trace.NoTime); i >= 0 {
-		return nil, fmt.Errorf("%s: %q has no time. Give one, or remove the row", s.table.Place(i), b.field.Path)
+		return nil, fmt.Errorf("%s: %q has no time. Give one, or remove the row.", s.table.Place(i), b.field.Path)
 	}
 	slices.Sort(times)
 	for i := len(times) - 1; i >= 0; i-- {

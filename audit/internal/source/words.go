@@ -110,12 +110,6 @@ func finishOf(text []byte) trace.Finish {
 	return trace.OtherFinish
 }
 
-// phaseOf reads the name of a phase.
-func phaseOf(text []byte) (trace.Phase, bool) {
-	code, ok := phaseWords.find(text)
-	return trace.Phase(code), ok
-}
-
 // endingOf reads an outcome word, or an HTTP status with or without its reason phrase.
 func endingOf(text []byte) (ending, bool) {
 	if code, ok := outcomeWords.find(text); ok {
@@ -200,6 +194,6 @@ func (b *binding) unknownWord(text []byte) error {
 		word, shown = yamlText(string(text)), strconv.Quote(string(text))
 	}
 	example, _, _ := strings.Cut(b.choices(), ",")
-	return fmt.Errorf("unknown %s %s. Say in the config which of %s it means, as in columns: {%s: {from: %s, values: {%s: %s}}}",
-		b.column.name, shown, b.choices(), b.column.name, yamlText(b.field.Path), word, example)
+	return fmt.Errorf("unknown word %s. Say in the config which of %s it means, as in columns: {%s: {from: %s, values: {%s: %s}}}",
+		shown, b.choices(), b.column.name, yamlText(b.field.Path), word, example)
 }
