@@ -74,6 +74,8 @@ type Latency struct {
 	Rejected Distribution `json:"rejected"`
 	// FromIntended covers the successes, timed from their schedule.
 	FromIntended Distribution `json:"from_intended"`
+	// Ended covers every request that ended. It is given only where the trace doesn't say which of them succeeded.
+	Ended Distribution `json:"ended,omitzero"`
 	// Dispatched bounds the time to a successful answer, over all that was sent.
 	Dispatched Bounds `json:"dispatched"`
 }

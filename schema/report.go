@@ -60,6 +60,9 @@ type Run struct {
 	Work     Work      `json:"work"`
 	Cost     Cost      `json:"cost"`
 	Phases   Phases    `json:"phases"`
+	// Served tells whether the service kept up: 99% of the requests succeeded, within the SLO where one is declared,
+	// and no backlog grew.
+	Served Optional[bool] `json:"served"`
 
 	Figures  []Figure      `json:"figures"`
 	Findings []Finding     `json:"findings"`
@@ -140,6 +143,8 @@ type Figure struct {
 	// Basis says how the reported figure comes about, or why that can't be told.
 	Basis  string       `json:"basis"`
 	Status FigureStatus `json:"status"`
+	// Location is where the figure is reported.
+	Location Location `json:"location"`
 }
 
 // ClaimStatus is the evidence's answer to a claim.
