@@ -1,0 +1,163 @@
+package measure
+
+import (
+	"github.com/traceaudit/traceaudit/audit/internal/trace"
+	"github.com/traceaudit/traceaudit/schema"
+)
+
+// Attainment sorts the requests that were sent by whether they succeeded within an SLO.
+type Attainment struct {
+	Met, Missed int
+	// Open counts the requests that may yet have done either.
+	Open int
+}
+
+// Total is the number of requests.
+func (a Attainment) Total() int { return a.Met + a.Missed + a.Open }
+
+// Worst is the share that met the SLO if every open request missed it.
+func (a Attainment) Worst() float64 { return float64(a.Met) / float64(max(a.Total(), 1)) }
+
+// Best is the share that met the SLO if every open request did.
+func (a Attainment) Best() float64 { return float64(a.Met+a.Open) / float64(max(a.Total(), 1)) }
+
+type standing uint8
+
+const (
+	met standing = iota
+	open
+	missed
+)
+
+// limits is an SLO in the trace's units. An absent limit is NoTime.
+type limits struct {
+	ttft, tpot, e2e trace.Nanos
+}
+
+func newLimits(slo schema.SLO) limits {
+	of := func(limit schema.Optional[schema.Seconds]) trace.Nanos {
+		if seconds, ok := limit.Get(); ok {
+			return trace.FromSeconds(seconds)
+		}
+		return trace.NoTime
+	}
+	return limits{of(slo.TTFT), of(slo.TPOT), of(slo.E2E)}
+}
+
+// Attain holds every request that was sent against an SLO, timed from the intended time where that is known.
+// A rebuilt schedule is only a reading of the evidence, so it can put a request in doubt but can't make it miss.
+func (r *Run) Attain(slo schema.SLO) (a Attainment) {
+	if !r.HasRows {
+		return a
+	}
+	c, l := r.cohort, newLimits(slo)
+	for i := range c.Rows {
+		if c.Outcome[i] == trace.Undispatched {
+			continue
+		}
+		lag := max(between(r.Lateness.intended.At(i), c.sentAt(i), 0), 0)
+		s := c.standing(i, l, lag)
+		if s == missed && r.Lateness.Rebuilt {
+			s = max(c.standing(i, l, 0), open)
+		}
+		switch s {
+		case met:
+			a.Met++
+		case missed:
+			a.Missed++
+		case open:
+			a.Open++
+		}
+	}
+	a.Missed += r.failedWithoutRow().Or(0)
+	a.Open += r.Tally.Unfinished.Or(0)
+	if r.HidesUnfinished() {
+		a.Open += r.Config.Arrival.Concurrency.Or(c.Rows)
+	}
+	return a
+}
+
+func (c *cohort) standing(i int, l limits, lag trace.Nanos) standing {
+	outcome := c.outcome(i)
+	if outcome.Unsuccessful() || c.marks[i]&falseSuccess != 0 || c.QualityOK.At(i) == trace.False {
+		return missed
+	}
+	ttft, e2e := c.ttft(i), c.e2e(i)
+	if outcome == trace.Unfinished {
+		e2e = c.age(i)
+		if !ttft.Known() && (c.FirstTokenAt != nil || c.TTFT != nil) {
+			ttft = e2e
+		}
+	}
+	s := max(within(after(ttft, lag), l.ttft), within(after(e2e, lag), l.e2e))
+	// An answer of one token has no time per token to miss.
+	if c.OutputTokens.At(i) != 1 {
+		s = max(s, within(c.tpot(i), l.tpot))
+	}
+	if outcome != trace.Success {
+		return max(s, open)
+	}
+	return s
+}
+
+func within(value, limit trace.Nanos) standing {
+	switch {
+	case !limit.Known():
+		return met
+	case !value.Known():
+		return open
+	case value > limit:
+		return missed
+	}
+	return met
+}
+
+// countGood counts the successes that meet the declared SLO, timed from their dispatch. It is unknown without an
+// SLO, or when over 1% of the successes lack a timing that the SLO names.
+func (r *Run) countGood() (atCutoff, eventual count) {
+	if r.Config.SLO == (schema.SLO{}) {
+		return count{}, count{}
+	}
+	c, l := r.cohort, newLimits(r.Config.SLO)
+	early, all, untimed := 0, 0, 0
+	for i := range c.Rows {
+		if c.Outcome[i] != trace.Success {
+			continue
+		}
+		switch c.standing(i, l, 0) {
+		case met:
+			if all++; c.atCutoff(i) == trace.Success {
+				early++
+			}
+		case open:
+			untimed++
+		case missed:
+		}
+	}
+	if untimed*100 > r.Eventual.Success.Or(0) && untimed > r.Faults.Disordered.Count {
+		return count{}, count{}
+	}
+	return schema.Known(early), schema.Known(all)
+}
+
+// served is unknown while the open requests are more than a healthy run leaves in flight.
+func (r *Run) served() schema.Optional[bool] {
+	if r.Backlog.Grew.Is(true) {
+		return schema.Known(false)
+	}
+	if !r.HasRows || !r.Eventual.Success.IsKnown() {
+		return schema.Optional[bool]{}
+	}
+	a := Attainment{Met: r.Eventual.Success.Or(0) - r.Work.False.Count, Missed: r.Unsuccessful + r.Work.False.Count, Open: r.Eventual.Unfinished.Or(0)}
+	if r.Config.SLO != (schema.SLO{}) {
+		a = r.Attain(r.Config.SLO)
+	}
+	inFlight := float64(r.Rates.Dispatched.Or(0)) * float64(r.Latency.E2E.Success.P99.Or(0))
+	switch {
+	case a.Total() > 0 && a.Best() < DefaultAttainment:
+		return schema.Known(false)
+	case a.Met == 0 || r.HidesFailures() || float64(a.Open) > min(inFlight+leastVisits, 0.1*float64(a.Total())):
+		return schema.Optional[bool]{}
+	}
+	return schema.Known(true)
+}

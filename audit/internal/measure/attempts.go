@@ -1,0 +1,146 @@
+package measure
+
+import (
+	"bytes"
+	"cmp"
+	"hash/maphash"
+	"slices"
+
+	"github.com/traceaudit/traceaudit/audit/internal/trace"
+)
+
+// fold turns attempts into logical requests: first dispatch to last end, with the last attempt's outcome.
+// A row that repeats an id and attempt stays a request of its own. The retries are returned as rows of attempts.
+func fold(attempts *requests, faults *RowFaults) (logical *requests, retries []int) {
+	shared := attempts.sharingAnID()
+	slices.SortFunc(shared, attempts.byRequest)
+
+	firstOf := map[int]int{}         // the first attempt, by the last one
+	earlier := map[int]trace.Nanos{} // how long the earlier attempts took, by the last one
+	folded := make(map[int]bool, len(shared)/2)
+	for start := 0; start < len(shared); {
+		first, last := shared[start], shared[start]
+		id := attempts.RequestID.At(first)
+		for start++; start < len(shared) && bytes.Equal(attempts.RequestID.At(shared[start]), id); start++ {
+			switch next := shared[start]; {
+			case attempts.attempt(next) == attempts.attempt(shared[start-1]):
+				faults.Duplicates.add(id)
+			case attempts.Outcome[next] == trace.Undispatched:
+				folded[next] = true
+			default:
+				folded[last], firstOf[next] = true, first
+				earlier[next] = after(earlier[last], attempts.elapsed(last))
+				attempts.marks[next] |= attempts.marks[last] & disordered
+				retries, last = append(retries, next), next
+			}
+		}
+	}
+	if len(folded) == 0 {
+		return attempts, nil
+	}
+
+	rows := make([]int, 0, attempts.Rows-len(folded))
+	for i := range attempts.Rows {
+		if !folded[i] {
+			rows = append(rows, i)
+		}
+	}
+	logical = attempts.pick(rows)
+	for k, last := range rows {
+		if first, retried := firstOf[last]; retried {
+			logical.startWith(k, attempts, first, earlier[last])
+		}
+	}
+	return logical, retries
+}
+
+// startWith moves the start of request k back to its first attempt.
+func (q *requests) startWith(k int, attempts *requests, first int, earlier trace.Nanos) {
+	if q.IntendedAt != nil {
+		q.IntendedAt[k] = attempts.IntendedAt[first]
+	}
+	if q.DispatchedAt != nil {
+		q.DispatchedAt[k] = attempts.DispatchedAt[first]
+	}
+	if q.E2E != nil {
+		q.E2E[k] = after(earlier, q.E2E[k])
+	}
+	if q.TTFT != nil {
+		q.TTFT[k] = after(earlier, q.TTFT[k])
+	}
+	if q.outOfOrder(k, trace.Millisecond) {
+		q.marks[k] |= disordered
+	}
+}
+
+// after adds two durations, of which either may be unknown.
+func after(a, b trace.Nanos) trace.Nanos {
+	if !a.Known() || !b.Known() {
+		return trace.NoTime
+	}
+	return max(min(a+b, trace.MaxTime), -trace.MaxTime)
+}
+
+func (q *requests) attempt(i int) trace.Count {
+	if n := q.Attempt.At(i); n.Known() {
+		return n
+	}
+	return 1
+}
+
+func (q *requests) byRequest(a, b int) int {
+	return cmp.Or(
+		bytes.Compare(q.RequestID.At(a), q.RequestID.At(b)),
+		cmp.Compare(q.attempt(a), q.attempt(b)),
+		cmp.Compare(q.sentAt(a), q.sentAt(b)),
+		cmp.Compare(q.EndedAt.At(a), q.EndedAt.At(b)),
+		cmp.Compare(q.Outcome[a], q.Outcome[b]),
+	)
+}
+
+// sharingAnID returns every row whose id stands more than once, and a few that only share a hash bucket.
+// Two bit sets stand in for a map of all ids, which would cost more than the rest of the audit.
+func (q *requests) sharingAnID() []int {
+	if q.RequestID.Ends == nil {
+		return nil
+	}
+	var rows []int
+	for i := range q.Rows {
+		if len(q.RequestID.At(i)) > 0 {
+			rows = append(rows, i)
+		}
+	}
+	for {
+		before := len(rows)
+		if rows = q.colliding(rows); len(rows) >= before/2 {
+			return rows
+		}
+	}
+}
+
+// colliding keeps the rows whose ids share a bucket under a fresh hash.
+func (q *requests) colliding(rows []int) []int {
+	seed, words := maphash.MakeSeed(), uint64(len(rows)/8+1)
+	type word struct{ once, twice uint64 }
+	seen := make([]word, words)
+	for _, i := range rows {
+		hash := maphash.Bytes(seed, q.RequestID.At(i))
+		w, bit := &seen[(hash>>32)*words>>32], uint64(1)<<(hash&63)
+		w.twice |= w.once & bit
+		w.once |= bit
+	}
+	return slices.DeleteFunc(rows, func(i int) bool {
+		hash := maphash.Bytes(seed, q.RequestID.At(i))
+		return seen[(hash>>32)*words>>32].twice&(1<<(hash&63)) == 0
+	})
+}
+
+// untiedRetries counts the later attempts that have no id.
+func (q *requests) untiedRetries() (n int) {
+	for i, attempt := range q.Attempt {
+		if attempt > 1 && len(q.RequestID.At(i)) == 0 {
+			n++
+		}
+	}
+	return n
+}

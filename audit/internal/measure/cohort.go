@@ -1,0 +1,151 @@
+package measure
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/traceaudit/traceaudit/audit/internal/trace"
+	"github.com/traceaudit/traceaudit/schema"
+)
+
+// cohort holds the logical requests that count, as they are eventually known.
+type cohort struct {
+	*requests
+	// attempts are the rows behind them, and retries the later attempts among those.
+	attempts *requests
+	retries  []int
+	// warmups are the requests left out: by their phase, and by beginning before the window.
+	warmups [2]*requests
+	// lateRetries counts the attempts that only the follow-up has.
+	lateRetries int
+
+	// start and cutoff are unknown in a trace without times.
+	start, cutoff trace.Nanos
+	windowed      bool
+	// watchedUntil and followedUntil are when the trace and the follow-up stopped recording.
+	watchedUntil, followedUntil trace.Nanos
+	// judged is false when no row says how its request ended.
+	judged bool
+	// endsDerived is true when sends or ends were worked out from durations, and so were rounded separately.
+	endsDerived bool
+}
+
+func newCohort(e *trace.Evidence) (*cohort, RowFaults, error) {
+	var faults RowFaults
+	all := newRequests(e.Trace)
+	c := &cohort{endsDerived: e.Trace.E2E != nil, followedUntil: trace.NoTime}
+
+	// Warm-up often numbers its requests from 0 again, so it is folded apart.
+	var warm *requests
+	c.attempts, warm = all.split(func(i int) bool { return all.phase(i) != trace.Cold && all.phase(i) != trace.Warmup })
+	c.warmups[0], _ = fold(warm, &RowFaults{})
+	c.requests, c.retries = fold(c.attempts, &faults)
+	faults.UntiedRetries = c.attempts.untiedRetries()
+
+	if err := c.layWindow(e.Config.Window); err != nil {
+		return nil, faults, err
+	}
+	if e.FollowUp != nil {
+		if c.RequestID.Ends == nil {
+			return nil, faults, errors.New("a follow-up is matched by request_id, and the trace has none. " +
+				"Map it under columns, or leave the follow-up out")
+		}
+		c.follow(newRequests(e.FollowUp), &faults)
+	}
+	for i, m := range c.marks {
+		c.judged = c.judged || c.Outcome[i].Settled()
+		if m&disordered != 0 {
+			faults.Disordered.add(c.RequestID.At(i))
+		}
+	}
+	return c, faults, nil
+}
+
+// layWindow fixes the start and the cutoff, and leaves out what began before the start.
+func (c *cohort) layWindow(window schema.Window) error {
+	first, last := c.firstBegin(), c.lastEvent()
+	c.start, c.cutoff, c.watchedUntil, c.warmups[1] = first, last, last, &requests{}
+	if !first.Known() {
+		return nil
+	}
+	if start, ok := window.Start.Get(); ok {
+		c.start = max(min(trace.Nanos(start), trace.MaxTime), -trace.MaxTime)
+		whole := c.requests
+		c.requests, c.warmups[1] = whole.split(func(i int) bool { return !whole.begin(i).Known() || whole.begin(i) >= c.start })
+	}
+	if duration, ok := window.Duration.Get(); ok {
+		c.windowed, c.cutoff = true, min(c.start+trace.FromSeconds(duration), trace.MaxTime)
+		c.watchedUntil = max(last, c.cutoff)
+	}
+	if c.Rows == 0 || (c.windowed && c.firstBegin() >= c.cutoff) {
+		return fmt.Errorf("the window holds no request: window.start is %.3f s, and the trace's clock runs from %.3f s to %.3f s. "+
+			"Give window.start on that clock, or leave it out", c.start.Seconds(), first.Seconds(), max(first, last).Seconds())
+	}
+	return nil
+}
+
+// firstBegin is the first intended time, else the first dispatch.
+func (c *cohort) firstBegin() trace.Nanos {
+	first := trace.NoTime
+	for i := range c.Rows {
+		if t := c.begin(i); t.Known() && (!first.Known() || t < first) {
+			first = t
+		}
+	}
+	return first
+}
+
+// outcome is what is eventually known of request i. Where others have an outcome, a row without one is unfinished.
+func (c *cohort) outcome(i int) trace.Outcome {
+	if o := c.Outcome[i]; o != trace.Unrecorded || !c.judged {
+		return o
+	}
+	return trace.Unfinished
+}
+
+// atCutoff is the state of request i at the cutoff.
+func (c *cohort) atCutoff(i int) trace.Outcome {
+	o := c.outcome(i)
+	if o == trace.Undispatched || c.sentLate(i) {
+		return trace.Undispatched
+	}
+	end := c.EndedAt.At(i)
+	if (end.Known() && c.cutoff.Known() && end > c.cutoff) || (!end.Known() && c.marks[i]&followedUp != 0) {
+		return trace.Unfinished
+	}
+	return o
+}
+
+// sentLate reports whether request i was sent after the cutoff.
+func (c *cohort) sentLate(i int) bool {
+	sent := c.DispatchedAt.At(i)
+	if !sent.Known() || !c.cutoff.Known() {
+		return false
+	}
+	return sent > c.cutoff || (c.windowed && c.begin(i) >= c.cutoff)
+}
+
+// age is how long an unfinished request had been waiting when it was last seen.
+func (c *cohort) age(i int) trace.Nanos {
+	seen := c.watchedUntil
+	if c.marks[i]&stillOpen != 0 {
+		seen = max(seen, c.followedUntil)
+	}
+	if c.marks[i]&disordered != 0 {
+		return 0
+	}
+	if given := c.elapsed(i); given.Known() {
+		return given
+	}
+	return max(between(c.sentAt(i), seen, 0), 0)
+}
+
+// hasBurst reports whether part of the load was declared a burst, so that no one rate describes it.
+func (c *cohort) hasBurst() bool {
+	for _, phase := range c.Phase {
+		if phase == trace.Burst {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,73 @@
+package measure
+
+import (
+	"github.com/traceaudit/traceaudit/audit/internal/trace"
+	"github.com/traceaudit/traceaudit/schema"
+)
+
+// Completion sets the eventual successes against the intended rate, over the time of sending.
+type Completion struct {
+	Short bool
+	Rate  schema.Rate
+}
+
+func (r *Run) completion() Completion {
+	intended, paced := r.Rates.Intended.Get()
+	successes, counted := r.Eventual.Success.Get()
+	sending, timed := r.sendingTime()
+	if !r.Timed() || !paced || !counted || !timed || (!r.steady() && r.Config.Arrival.Rate.IsKnown()) {
+		return Completion{}
+	}
+	// The requests that are in flight at any moment of a healthy run are no shortfall.
+	draining := float64(intended) * float64(r.medianLatency().Or(0))
+	if !r.HidesUnfinished() {
+		draining = min(draining, float64(r.Eventual.Unfinished.Or(0)))
+	}
+	credited, least := float64(successes)+draining, 1-r.Limits.Completion
+	c := Completion{Rate: schema.Rate(float64(successes) / sending)}
+	if credited >= least*float64(intended)*sending {
+		return c
+	}
+	// Requests known to have been due and not to have succeeded are no sampling noise.
+	due := r.Eventual.Intended.Or(r.Seen())
+	c.Short = credited < least*float64(due) ||
+		(renewal{float64(intended), r.noiseCV(credited)}).atLeast(credited+1, sending-2*float64(r.Limits.Lag)) < r.Limits.Alpha/2
+	return c
+}
+
+// sendingTime is the window, else the span of the sends, else the tool's duration less the drain.
+func (r *Run) sendingTime() (seconds float64, known bool) {
+	if sent, ok := r.sentObservation(); ok {
+		return sent.seconds, true
+	}
+	if window, ok := r.Config.Window.Duration.Get(); ok {
+		return float64(window), r.Intent != DeclaredCount
+	}
+	drain, known := r.drain().Get()
+	seconds = float64(r.Tally.Duration.Or(0) - drain)
+	return seconds, known && seconds > 0
+}
+
+// drain is how long the last answers take after the last send, in a run that keeps up. The median latency would do
+// for answers of one length; the longest answer can take far more without any queue.
+func (r *Run) drain() schema.Optional[schema.Seconds] {
+	reported := r.Config.Reported
+	wait := r.Latency.TTFT.Success.P50.Else(stated(reported.TTFT, "p50", "mean"))
+	median := r.medianLatency()
+	if tokens, successes := r.Tally.OutputTokens.Or(0), r.Eventual.Success.Or(0); !median.IsKnown() && tokens > 0 && successes > 0 {
+		if perToken, ok := stated(reported.TPOT, "p50", "mean").Get(); ok {
+			median = schema.Known(wait.Or(0) + perToken*schema.Seconds(tokens)/schema.Seconds(successes))
+		}
+	}
+	if !median.IsKnown() || !wait.IsKnown() {
+		return median
+	}
+	writing := 2 * max(median.Or(0)-wait.Or(0), 0)
+	if r.HasRows {
+		longest := r.cohort.having(trace.Success, func(q *requests, i int) trace.Nanos { return between(q.ttft(i), q.e2e(i), trace.NoTime) })
+		if longest.len() > 0 {
+			writing = longest.percentile(1).Seconds()
+		}
+	}
+	return schema.Known(max(median.Or(0), wait.Or(0)+writing))
+}

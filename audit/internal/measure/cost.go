@@ -1,0 +1,111 @@
+package measure
+
+import (
+	"github.com/traceaudit/traceaudit/audit/internal/trace"
+	"github.com/traceaudit/traceaudit/schema"
+)
+
+// bill counts what the attempts sent in the window are charged for.
+type bill struct {
+	requests, input, output count
+}
+
+// cost divides the window's charges by the window's successes.
+func (r *Run) cost() (cost schema.Cost) {
+	b := bill{requests: r.Cohort.Success, output: r.Tally.OutputTokens}
+	if r.HasRows {
+		b, cost.BilledRetries = r.billRows(), r.billedRetries()
+	}
+	prices := r.Config.Cost
+	hours := schema.Optional[float64]{}
+	if seconds, ok := r.duration().Get(); ok {
+		hours = schema.Known(float64(seconds) / 3600)
+	}
+	total, priced := 0.0, false
+	for _, charge := range []struct {
+		price, amount schema.Optional[float64]
+	}{
+		{prices.PerHour, hours},
+		{prices.PerRequest, scaled(b.requests, 1)},
+		{prices.PerMillionInput, scaled(b.input, 1e-6)},
+		{prices.PerMillionOutput, scaled(b.output, 1e-6)},
+	} {
+		if charge.price.Or(0) > 0 && !charge.amount.IsKnown() {
+			return cost
+		}
+		total += charge.price.Or(0) * charge.amount.Or(0)
+		priced = priced || charge.price.IsKnown()
+	}
+	each := func(n count) schema.Optional[float64] {
+		if !priced || n.Or(0) <= 0 {
+			return schema.Optional[float64]{}
+		}
+		return schema.Known(total / float64(n.Or(0)))
+	}
+	cost.PerSuccess, cost.PerGood = each(r.Cohort.Success), each(r.Work.atCutoff.good)
+	return cost
+}
+
+func scaled(n count, factor float64) schema.Optional[float64] {
+	if !n.IsKnown() {
+		return schema.Optional[float64]{}
+	}
+	return schema.Known(float64(n.Or(0)) * factor)
+}
+
+func (r *Run) billRows() bill {
+	c := r.cohort
+	var requests int
+	var input, output total
+	for i := range c.attempts.Rows {
+		if c.billed(i) {
+			requests++
+			input.add(c.attempts.InputTokens.At(i))
+			output.add(c.attempts.OutputTokens.At(i))
+		}
+	}
+	b := bill{requests: schema.Known(requests)}
+	if input.rows > 0 {
+		b.input = schema.Known(input.sum)
+	}
+	if output.rows > 0 {
+		b.output = schema.Known(output.sum)
+	}
+	return b
+}
+
+// billed reports whether an attempt in the window is charged for. Where its row doesn't say, every attempt that the
+// service accepted is.
+func (c *cohort) billed(attempt int) bool {
+	q := c.attempts
+	sent := q.sentAt(attempt)
+	if q.Outcome[attempt] == trace.Undispatched || (sent.Known() && (sent < c.start || sent > c.cutoff)) {
+		return false
+	}
+	if flag := q.Billed.At(attempt); flag != trace.NoFlag {
+		return flag == trace.True
+	}
+	return q.Outcome[attempt] != trace.Rejected
+}
+
+func (r *Run) billedRetries() count {
+	c := r.cohort
+	if !r.Cohort.Retries.IsKnown() || (c.attempts.Billed == nil && (len(c.retries) > 0 || r.Config.Cost == schema.Prices{})) {
+		return count{}
+	}
+	n := 0
+	for _, i := range c.retries {
+		if c.billed(i) {
+			n++
+		}
+	}
+	return schema.Known(n)
+}
+
+// AssumesBilling reports whether the cost rests on the assumption about which attempts are charged for.
+func (r *Run) AssumesBilling() bool {
+	p := r.Config.Cost
+	metered := p.PerRequest.Or(0)+p.PerMillionInput.Or(0)+p.PerMillionOutput.Or(0) > 0
+	return metered && r.HasRows && r.cohort.attempts.Billed == nil && r.Cost.PerSuccess.IsKnown() &&
+		(r.Seen() > r.Eventual.Success.Or(0) || len(r.cohort.retries) > 0)
+}

@@ -1,0 +1,203 @@
+package measure
+
+import (
+	"cmp"
+	"maps"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/traceaudit/traceaudit/audit/internal/trace"
+	"github.com/traceaudit/traceaudit/schema"
+)
+
+// statistic is "mean", "min", "max" or a percentile such as "p99.9".
+type statistic string
+
+// position is the statistic's place among the sorted values, as a share. A mean has none.
+func (s statistic) position() (float64, bool) {
+	switch s {
+	case "min":
+		return 0, true
+	case "max":
+		return 1, true
+	}
+	percent, err := strconv.ParseFloat(strings.TrimPrefix(string(s), "p"), 64)
+	return min(max(percent/100, 0), 1), err == nil
+}
+
+// inOrder lists reported statistics as people read them: the mean, then from least to greatest.
+func inOrder(figures map[string]schema.Stated) []string {
+	place := func(name string) float64 {
+		if p, ok := statistic(name).position(); ok {
+			return p
+		}
+		return -1
+	}
+	return slices.SortedFunc(maps.Keys(figures), func(a, b string) int { return cmp.Or(cmp.Compare(place(a), place(b)), cmp.Compare(a, b)) })
+}
+
+func timingOf(figure string) string {
+	name, _, _ := strings.Cut(figure, ".")
+	return name
+}
+
+// reportedTiming is the reported figures of one timing.
+type reportedTiming struct {
+	name    string
+	figures map[string]schema.Stated
+}
+
+func (r *Run) reportedTimings() []reportedTiming {
+	p := r.Config.Reported
+	return []reportedTiming{{"e2e", p.E2E}, {"ttft", p.TTFT}, {"tpot", p.TPOT}, {"itl", p.ITL}}
+}
+
+func (r *Run) latencyFigures() (figures []Figure) {
+	for _, t := range r.reportedTimings() {
+		var groups []*group
+		if r.HasRows && len(t.figures) > 0 {
+			groups = r.groups(t.name)
+		}
+		for _, name := range inOrder(t.figures) {
+			figures = append(figures, r.latencyFigure(t.name, statistic(name), t.figures[name], groups))
+		}
+	}
+	return figures
+}
+
+func (r *Run) latencyFigure(timing string, stat statistic, reported schema.Stated, groups []*group) Figure {
+	f := unverifiable(timing+"."+string(stat), LatencyFigure, reported, r.whyNoRows())
+	if p, _ := stat.position(); stat[0] == 'p' {
+		f.P = p
+	}
+	if f.Covers = cmp.Or(r.Config.Reported.Population, r.Habits.Covers); f.Covers == schema.OfSuccesses {
+		f.Requests = r.Eventual.Success
+	} else if f.Covers != "" {
+		f.Requests = schema.Known(r.Seen())
+	}
+	if !r.HasRows {
+		return f
+	}
+
+	q := question{stat, reported, r.Habits.Percentile, r.Habits.Slack.Rank,
+		r.Habits.Slack.Share[timing]*reported.Value + float64(r.Habits.Slack.Fixed[timing].Seconds())}
+	honest, hasHonest := firstHonest(groups)
+	// A basis that gives the figure to its last digit beats one that only comes within tolerance.
+	for _, tolerance := range []float64{1e-6, r.Limits.Figure} {
+		for _, g := range groups {
+			if value, how, ok := q.match(g.sample(), tolerance); ok {
+				f.Covers, f.Requests = g.covers, schema.Known(g.requests())
+				if g.misleading && hasHonest && !r.harmless(q, value, groups) {
+					return f.found(schema.Misleading, q.own(honest.sample()), g.name)
+				}
+				return f.found(schema.Reproduced, value, g.name+how)
+			}
+		}
+	}
+	if !hasHonest || !r.recomputable(timing) {
+		f.Basis = "the rows lack this timing"
+		return f
+	}
+	if r.Config.Reported.Population == schema.OfDispatched && r.Eventual.Unfinished.Or(0) > 0 && reported.Value > q.own(honest.sample()) {
+		f.Basis = "it depends on requests that have no known end"
+		return f
+	}
+	return f.found(schema.Mismatch, q.own(honest.sample()), "no population and convention give it")
+}
+
+func firstHonest(groups []*group) (*group, bool) {
+	for _, g := range groups {
+		if !g.misleading && g.sample().len() > 0 {
+			return g, true
+		}
+	}
+	return nil, false
+}
+
+// recomputable reports whether the rows hold the timing itself, and not just a neighbour that shares its name.
+func (r *Run) recomputable(timing string) bool {
+	switch timing {
+	case "itl":
+		return r.cohort.ITL.Ends != nil
+	case "tpot":
+		return r.Latency.TPOT.Success.P50.IsKnown() || r.Latency.TPOT.Ended.P50.IsKnown()
+	}
+	return true
+}
+
+// harmless reports whether a misleading basis leaves the figure about where an honest one puts it.
+func (r *Run) harmless(q question, value float64, groups []*group) bool {
+	tolerance := r.Limits.Figure
+	if r.Habits.Covers == schema.OfEnded {
+		tolerance = r.Limits.Mixed
+	}
+	q.reported.Value = value
+	return slices.ContainsFunc(groups, func(g *group) bool {
+		if g.misleading {
+			return false
+		}
+		_, _, ok := q.match(g.sample(), tolerance)
+		return ok
+	})
+}
+
+// question asks whether a sample gives a reported statistic.
+type question struct {
+	stat       statistic
+	reported   schema.Stated
+	convention trace.Percentile
+	// rankSlack and slack are the tool's own error, in rank and in seconds.
+	rankSlack, slack float64
+}
+
+// convention places a percentile p among n sorted values.
+type convention struct {
+	name  string
+	place func(p, n float64) float64
+}
+
+// conventions starts with those of trace.Percentile, in its order. The rest are NumPy's and Python's others.
+var conventions = []convention{
+	{"nearest rank", func(p, n float64) float64 { return float64(rank(p, int(n))) }},
+	{"interpolated", func(p, n float64) float64 { return (n - 1) * p }},
+	{"index floor(n p)", func(p, n float64) float64 { return math.Floor(n*p + 1e-9) }},
+	{"rounded index", func(p, n float64) float64 { return math.Round((n - 1) * p) }},
+	{"lower neighbour", func(p, n float64) float64 { return math.Floor((n-1)*p + 1e-9) }},
+	{"higher neighbour", func(p, n float64) float64 { return math.Ceil((n-1)*p - 1e-9) }},
+	{"midpoint", func(p, n float64) float64 { return math.Floor((n-1)*p) + 0.5 }},
+	{"interpolated at (n + 1) p", func(p, n float64) float64 { return (n+1)*p - 1 }},
+	{"index floor(n p) - 1", func(p, n float64) float64 { return math.Floor(n*p+1e-9) - 1 }},
+}
+
+// own is the statistic by the tool's own convention.
+func (q question) own(s *sample) float64 {
+	if p, ok := q.stat.position(); ok {
+		return s.interpolated(conventions[q.convention].place(p, float64(s.len())))
+	}
+	return float64(s.mean())
+}
+
+func (q question) match(s *sample, tolerance float64) (value float64, how string, ok bool) {
+	if s.len() == 0 {
+		return 0, "", false
+	}
+	room := roundingOf(q.reported) + q.slack + tolerance*q.reported.Value
+	near := func(v float64) bool { return math.Abs(v-q.reported.Value) <= room }
+	if q.stat[0] != 'p' {
+		return q.own(s), "", near(q.own(s))
+	}
+	p, _ := q.stat.position()
+	n := float64(s.len())
+	for _, c := range append([]convention{conventions[q.convention]}, conventions...) {
+		if v := s.interpolated(c.place(p, n)); near(v) {
+			return v, ", " + c.name, true
+		}
+	}
+	if q.rankSlack > 0 {
+		low, high := s.interpolated((n-1)*(p-q.rankSlack)-1), s.interpolated((n-1)*(p+q.rankSlack)+1)
+		return q.own(s), ", within the tool's sketch error", q.reported.Value >= low-room && q.reported.Value <= high+room
+	}
+	return 0, "", false
+}

@@ -1,0 +1,303 @@
+package measure
+
+import (
+	"math"
+
+	"github.com/traceaudit/traceaudit/audit/internal/trace"
+	"github.com/traceaudit/traceaudit/schema"
+)
+
+// basis is one way to come by a figure.
+type basis struct {
+	name  string
+	value float64
+}
+
+// amount is a number of requests or tokens, with its name.
+type amount struct {
+	name string
+	n    count
+}
+
+// stretch is a time that a count may have been divided by.
+type stretch struct {
+	name    string
+	seconds schema.Optional[schema.Seconds]
+}
+
+func quotients(amounts []amount, stretches []stretch) (bases []basis) {
+	for _, a := range amounts {
+		for _, s := range stretches {
+			if rate, ok := per(a.n, s.seconds).Get(); ok {
+				bases = append(bases, basis{a.name + " / " + s.name, float64(rate)})
+			}
+		}
+	}
+	return bases
+}
+
+func (r *Run) rateFigures() (figures []Figure) {
+	reported := r.Config.Reported
+	if f, ok := reported.Throughput.Get(); ok {
+		figures = append(figures, r.throughput(f))
+	}
+	if f, ok := reported.Goodput.Get(); ok {
+		figures = append(figures, r.goodput(f))
+	}
+	if f, ok := reported.OutputThroughput.Get(); ok {
+		figures = append(figures, r.tokenThroughput(f))
+	}
+	if f, ok := reported.Capacity.Get(); ok {
+		figures = append(figures, r.capacity(f))
+	}
+	if f, ok := reported.ErrorRate.Get(); ok {
+		figures = append(figures, r.errorRate(f))
+	}
+	return figures
+}
+
+func (r *Run) window() stretch { return stretch{"the window", r.Config.Window.Duration} }
+
+// wholeRun lists the times that cover every completion.
+func (r *Run) wholeRun() []stretch {
+	own, whole := r.Tally.Duration, r.wholeSpan(true)
+	if own.Or(0) < 0.9*whole.Or(0) && !r.Config.Window.Duration.IsKnown() {
+		own = schema.Optional[schema.Seconds]{}
+	}
+	stretches := []stretch{{"the tool's duration", own}, {"first send to last end", whole}}
+	if seconds, ok := whole.Get(); ok {
+		first := r.flight.sends[0]
+		stretches = append(stretches, stretch{"the start to the last end", schema.Known(seconds + (first - r.cohort.start).Seconds())})
+		if first > 0 && first.Seconds() < seconds/4 {
+			stretches = append(stretches, stretch{"time 0 to the last end", schema.Known(seconds + first.Seconds())})
+		}
+	}
+	return stretches
+}
+
+// sending lists the times that end with the sends, and so leave out the drain.
+func (r *Run) sending() []stretch {
+	stretches := []stretch{r.window()}
+	if r.Sends.Whole && !r.Config.Window.Duration.IsKnown() {
+		stretches = append(stretches, stretch{"the time of sending", schema.Known(schema.Seconds(span(r.flight.sends)))})
+		if rate, ok := r.Rates.Intended.Get(); ok && rate > 0 {
+			stretches = append(stretches, stretch{"the planned time of sending", schema.Known(schema.Seconds(float64(r.Seen()) / float64(rate)))})
+		}
+	}
+	return stretches
+}
+
+// honestRates lists the sound ways to turn a count into a rate, given the count at the cutoff and eventually.
+func (r *Run) honestRates(name string, atCutoff, eventual count) []basis {
+	bases := quotients([]amount{{name, atCutoff}}, []stretch{r.window()})
+	bases = append(bases, quotients([]amount{{name, eventual}}, r.wholeRun())...)
+	if r.FollowUp != nil && !r.Config.Window.Duration.IsKnown() {
+		bases = append(bases, quotients([]amount{{name + " before the follow-up", atCutoff}}, []stretch{{"first send to last end", r.wholeSpan(false)}})...)
+	}
+	return bases
+}
+
+func (r *Run) throughput(reported schema.Stated) Figure {
+	honest := r.honestRates("successes", r.Cohort.Success, r.Eventual.Success)
+	honest = append(honest, r.rowRates()...)
+	ended := func(c schema.Counts) count {
+		n, missing := sumKnown([]*count{&c.Success, &c.Rejected, &c.Failed, &c.Timeout, &c.Cancelled})
+		if missing > 0 {
+			return count{}
+		}
+		return schema.Known(n)
+	}
+	attempts := count{}
+	if r.Eventual.Retries.Or(0) > 0 {
+		attempts = schema.Known(r.Seen() + r.Eventual.Retries.Or(0))
+	}
+
+	misleading := r.target()
+	misleading = append(misleading, quotients([]amount{{"successes, late ones included,", r.Eventual.Success}}, r.sending())...)
+	misleading = append(misleading, quotients([]amount{
+		{"all that ended, failures included,", ended(r.Cohort)}, {"all that ended, failures included,", ended(r.Eventual)},
+		{"all that were sent", r.Cohort.Dispatched}, {"all that were sent", r.Eventual.Dispatched}, {"all attempts", attempts},
+	}, append(r.sending(), r.wholeRun()...))...)
+	if sent, ok := r.Rates.Dispatched.Get(); ok {
+		misleading = append(misleading, basis{"the rate of sending", float64(sent)})
+	}
+	return r.judgeRate("throughput", reported, r.Rates.Success, honest, misleading)
+}
+
+// rowRates lists the sound success rates that only the rows can give.
+func (r *Run) rowRates() (bases []basis) {
+	if !r.Sends.Recorded || !r.Eventual.Success.IsKnown() {
+		return nil
+	}
+	c := r.cohort
+	add := func(name string, sets ...*requests) {
+		first, last, successes := trace.MaxTime, trace.NoTime, 0
+		for _, q := range sets {
+			for i := range q.Rows {
+				if q.Outcome[i] == trace.Success && q.sentAt(i).Known() {
+					first, last, successes = min(first, q.sentAt(i)), max(last, q.EndedAt.At(i)), successes+1
+				}
+			}
+		}
+		if last > first {
+			bases = append(bases, basis{name, float64(successes) / float64((last - first).Seconds())})
+		}
+	}
+	// Some tools see only successes. Their span is sound while it is about the run's.
+	if add("successes / first success sent to last ended", c.requests); len(bases) > 0 &&
+		bases[0].value > 1.1*float64(r.Rates.Success.Or(0)) {
+		bases = nil
+	}
+	if r.Eventual.Warmup.Or(0) > 0 {
+		add("successes, warm-up included, / first send to last end", c.requests, c.warmups[0], c.warmups[1])
+	}
+	return bases
+}
+
+func (r *Run) target() []basis {
+	if rate, ok := r.Rates.Intended.Get(); ok {
+		return []basis{{"the target rate", float64(rate)}}
+	}
+	return nil
+}
+
+func (r *Run) goodput(reported schema.Stated) Figure {
+	if r.Config.SLO == (schema.SLO{}) {
+		return unverifiable("goodput", RateFigure, reported, "no SLO defines it")
+	}
+	good := r.Work.eventual.good
+	if !good.IsKnown() {
+		return unverifiable("goodput", RateFigure, reported, "the evidence lacks the timings that the SLO names")
+	}
+	honest := r.honestRates("successes within the SLO", r.Work.atCutoff.good, good)
+	// A timing rebuilt from its parts can fall on the other side of a limit.
+	if len(r.Habits.Slack.Share)+len(r.Habits.Slack.Fixed) > 0 {
+		for _, near := range []int{-1, 1, -2, 2} {
+			honest = append(honest, r.honestRates("successes within the SLO", count{}, schema.Known(good.Or(0)+near))...)
+		}
+	}
+	misleading := append(r.target(), r.honestRates("all successes, within the SLO or not,", r.Cohort.Success, r.Eventual.Success)...)
+	misleading = append(misleading, quotients([]amount{{"successes within the SLO, late ones included,", good}}, r.sending())...)
+	return r.judgeRate("goodput", reported, r.Rates.Goodput, honest, misleading)
+}
+
+func (r *Run) tokenThroughput(reported schema.Stated) Figure {
+	honest := r.honestRates("output tokens of successes", r.Work.atCutoff.tokens, r.Work.eventual.tokens)
+	misleading := quotients([]amount{{"output tokens, late ones included,", r.Work.eventual.tokens}}, r.sending())
+	if r.HasRows {
+		var all, input, asked total
+		for i, outcome := range r.cohort.Outcome {
+			if all.add(r.cohort.OutputTokens.At(i)); outcome == trace.Success {
+				input.add(r.cohort.InputTokens.At(i))
+				asked.add(r.cohort.RequestedOutputTokens.At(i))
+			}
+		}
+		misleading = append(misleading, quotients([]amount{
+			{"output tokens, of failed and unfinished requests too,", schema.Known(all.sum)},
+			{"input and output tokens together", schema.Known(input.sum + r.Work.eventual.tokens.Or(0))},
+			{"input and output tokens together", schema.Known(input.sum + r.Work.atCutoff.tokens.Or(0))},
+			{"the tokens asked for", schema.Known(asked.sum)},
+		}, append(r.wholeRun(), r.window()))...)
+	}
+	return r.judgeRate("output_throughput", reported, r.Rates.OutputTokens, honest, misleading)
+}
+
+// judgeRate tries the honest bases of a rate, and then the misleading ones.
+func (r *Run) judgeRate(name string, reported schema.Stated, ours schema.Optional[schema.Rate], honest, misleading []basis) Figure {
+	f := unverifiable(name, RateFigure, reported, "the evidence lacks its count or its duration")
+	if b, ok := r.closest(reported, honest); ok {
+		if !r.HasRows {
+			b.name = "the summary's own " + b.name
+		}
+		return f.found(schema.Reproduced, b.value, b.name)
+	}
+	rate, known := ours.Get()
+	if !known {
+		return f
+	}
+	truth := float64(rate)
+	near := math.Abs(reported.Value-truth) <= r.Limits.Throughput*truth
+	b, explained := r.closest(reported, misleading)
+	switch {
+	case explained && reported.Value > truth && !near:
+		return f.found(schema.Misleading, truth, b.name)
+	case explained:
+		return f.found(schema.Reproduced, b.value, b.name+", which inflates nothing here")
+	case near && reported.Value < truth:
+		return f.found(schema.Reproduced, truth, "a little below ours, as a slightly longer duration gives")
+	case reported.Value < truth && !r.Sends.Recorded && !r.Tally.Duration.IsKnown():
+		f.Recomputed, f.Basis = schema.Known(truth), "it may be over a longer duration, which the evidence doesn't give"
+		return f
+	}
+	return f.found(schema.Mismatch, truth, "no count and duration give it")
+}
+
+// closest returns the first basis that gives the figure to its last digit, else the nearest within tolerance.
+func (r *Run) closest(reported schema.Stated, bases []basis) (best basis, found bool) {
+	for _, b := range bases {
+		off := math.Abs(b.value - reported.Value)
+		if off <= roundingOf(reported) {
+			return b, true
+		}
+		if r.agrees(reported, b.value) && (!found || off < math.Abs(best.value-reported.Value)) {
+			best, found = b, true
+		}
+	}
+	return best, found
+}
+
+func (r *Run) capacity(reported schema.Stated) Figure {
+	why := "one load can't show a limit"
+	users, latency := r.Config.Arrival.Concurrency.Or(0), r.Latency.E2E.Success
+	switch {
+	case r.Config.Arrival.Mode == schema.Closed && latency.Mean.Or(0) > 0 &&
+		(r.agrees(reported, float64(users)/float64(latency.Mean.Or(0))) || r.agrees(reported, float64(users)/float64(latency.P50.Or(0)))):
+		why = "it is concurrency / latency, which is no limit"
+	case r.agrees(reported, float64(r.Rates.Success.Or(-1))):
+		why = "it is this one load's success rate, which is no limit"
+	}
+	return unverifiable("capacity", RateFigure, reported, why)
+}
+
+func (r *Run) errorRate(reported schema.Stated) Figure {
+	f := unverifiable("error_rate", ShareFigure, reported, "the evidence doesn't count the failures")
+	if !r.Eventual.Failed.IsKnown() || !r.Eventual.Success.IsKnown() || r.Seen() == 0 {
+		return f
+	}
+	// "0" says that nothing failed, not that less than half did.
+	reported.Step = min(reported.Step, 0.01)
+	var bases []basis
+	views := []ledgerView{{counts: r.Eventual}}
+	if r.HasRows {
+		views = r.ledgerViews()
+	}
+	for _, view := range views {
+		c := view.counts
+		failures := float64(c.Rejected.Or(0) + c.Failed.Or(0) + c.Timeout.Or(0) + c.Cancelled.Or(0))
+		ended, open := failures+float64(c.Success.Or(0)), float64(c.Unfinished.Or(0))
+		bases = append(bases,
+			basis{"failures / all that were sent", failures / (ended + open)},
+			basis{"failures / all that ended", failures / ended},
+			basis{"failures and unfinished / all that were sent", (failures + open) / (ended + open)},
+			basis{"failures, without cancellations, / all that were sent", (failures - float64(c.Cancelled.Or(0))) / (ended + open)},
+			basis{"all that didn't succeed / all intended", 1 - float64(c.Success.Or(0))/float64(c.Intended.Or(0))})
+	}
+	if b, ok := r.closest(reported, finite(bases)); ok {
+		return f.found(schema.Reproduced, b.value, b.name)
+	}
+	why := "no count of failures gives it"
+	if rejected := r.Eventual.Rejected.Or(0); rejected > 0 && r.agrees(reported, float64(r.Unsuccessful-rejected)/float64(r.Seen())) {
+		why = "it leaves out the rejections"
+	}
+	return f.found(schema.Mismatch, float64(r.Unsuccessful)/float64(r.Seen()), why)
+}
+
+// finite drops the bases that divide by zero.
+func finite(bases []basis) (kept []basis) {
+	for _, b := range bases {
+		if !math.IsNaN(b.value) && !math.IsInf(b.value, 0) {
+			kept = append(kept, b)
+		}
+	}
+	return kept
+}

@@ -1,0 +1,142 @@
+package measure
+
+import (
+	"github.com/traceaudit/traceaudit/audit/internal/trace"
+	"github.com/traceaudit/traceaudit/schema"
+)
+
+// flight follows the number of requests in flight over time. It holds the one sort of sends and of ends that all
+// the tests share.
+type flight struct {
+	sends, ends trace.Times
+	// tick is the coarser resolution of sends and ends, and sharedTick the finer. Sends on a round schedule look
+	// like a coarse clock, so only sharedTick may excuse a late one.
+	tick, sharedTick trace.Nanos
+	// blur is how much too late rounding can make an end seem. Without it 8 workers can look like 9 in flight.
+	blur trace.Nanos
+	// endless counts the requests that ended at a time that wasn't recorded.
+	endless int
+	peak    int
+}
+
+func newFlight(c *cohort) *flight {
+	f := &flight{sends: sortedTimes(c.Rows, c.sentAt)}
+	f.ends = sortedTimes(c.Rows, func(i int) trace.Nanos {
+		sent, end := c.sentAt(i), c.EndedAt.At(i)
+		switch {
+		case !sent.Known():
+			return trace.NoTime
+		case end.Known():
+			return max(sent, end)
+		case c.outcome(i) == trace.Unfinished:
+			return max(sent, c.watchedUntil)
+		}
+		f.endless++
+		return sent
+	})
+	sendTick, endTick := resolution(f.sends), resolution(f.ends)
+	if c.endsDerived && hasTies(f.sends) {
+		// Ends made from coarse sends and fine durations only look fine.
+		endTick = max(endTick, sendTick)
+	}
+	f.tick, f.sharedTick = max(sendTick, endTick), min(sendTick, endTick)
+	if c.endsDerived && (sendTick <= trace.Millisecond || sendTick <= endTick) {
+		f.blur = f.tick
+	}
+	f.walk(func(_, inFlight, _ int) { f.peak = max(f.peak, inFlight) })
+	f.peak = max(f.peak, min(len(f.sends), 1))
+	return f
+}
+
+func hasTies(times trace.Times) bool {
+	for i := 1; i < len(times); i++ {
+		if times[i] == times[i-1] {
+			return true
+		}
+	}
+	return false
+}
+
+// whole reports whether enough sends have an end for the number in flight to mean something.
+func (f *flight) whole() bool {
+	return f != nil && len(f.sends) > 0 && f.endless*2 < len(f.sends)
+}
+
+// walk visits each send with the number in flight just after it, and the index of the next end.
+// An end comes before a send at the same time.
+func (f *flight) walk(visit func(send, inFlight, nextEnd int)) {
+	ended := 0
+	for i, sent := range f.sends {
+		for ended < len(f.ends) && f.ends[ended]-f.blur <= sent {
+			ended++
+		}
+		visit(i, i+1-ended, ended)
+	}
+}
+
+// at is the number in flight at t.
+func (f *flight) at(t trace.Nanos) int { return countBelow(f.sends, t+1) - countBelow(f.ends, t+1) }
+
+// mean is the time-weighted number in flight between two times.
+func (f *flight) mean(from, to trace.Nanos) float64 {
+	area := float64(f.at(from)) * float64(to-from)
+	for _, t := range f.sends[countBelow(f.sends, from+1):countBelow(f.sends, to+1)] {
+		area += float64(to - t)
+	}
+	for _, t := range f.ends[countBelow(f.ends, from+1):countBelow(f.ends, to+1)] {
+		area -= float64(to - t)
+	}
+	return area / float64(to-from)
+}
+
+// levels visits each stretch between two times in which the number in flight doesn't change, until visit says stop.
+func (f *flight) levels(from, to trace.Nanos, visit func(start, length trace.Nanos, inFlight int) (more bool)) {
+	s, e := countBelow(f.sends, from+1), countBelow(f.ends, from+1)
+	for now := from; now < to; {
+		next := to
+		if s < len(f.sends) {
+			next = min(next, f.sends[s])
+		}
+		if e < len(f.ends) {
+			next = min(next, f.ends[e])
+		}
+		if !visit(now, next-now, s-e) {
+			return
+		}
+		for now = next; s < len(f.sends) && f.sends[s] <= now; {
+			s++
+		}
+		for e < len(f.ends) && f.ends[e] <= now {
+			e++
+		}
+	}
+}
+
+// meanInFlight is over the whole run. Without send times it is the sum of the latencies over the tool's duration.
+func (r *Run) meanInFlight() schema.Optional[float64] {
+	if f := r.flight; f.whole() {
+		if last := f.ends[len(f.ends)-1]; last > f.sends[0] {
+			return schema.Known(f.mean(f.sends[0], last))
+		}
+	}
+	busy, known := r.busyTime().Get()
+	if duration := r.Tally.Duration.Or(0); known && duration > 0 {
+		return schema.Known(float64(busy / duration))
+	}
+	return schema.Optional[float64]{}
+}
+
+// busyTime is the sum of all latencies. It is unknown when over 5% of the requests have none.
+func (r *Run) busyTime() schema.Optional[schema.Seconds] {
+	mean, timed := stated(r.Config.Reported.E2E, "mean"), r.Eventual.Success.Or(0)
+	if r.HasRows {
+		all := collect(r.cohort.Rows, r.cohort.e2e)
+		if timed = all.len(); timed > 0 {
+			mean = schema.Known(all.mean())
+		}
+	}
+	if !mean.IsKnown() || timed == 0 || float64(timed) < 0.95*float64(r.Seen()) {
+		return schema.Optional[schema.Seconds]{}
+	}
+	return schema.Known(mean.Or(0) * schema.Seconds(timed))
+}

@@ -1,0 +1,112 @@
+package measure
+
+import (
+	"slices"
+
+	"github.com/traceaudit/traceaudit/audit/internal/trace"
+)
+
+// follow settles open requests with their later outcomes.
+func (c *cohort) follow(later *requests, faults *RowFaults) {
+	const absent, leftOut = -1, -2
+	rowOf := make(map[string]int, later.Rows)
+	order := make([]int, later.Rows)
+	for j := range later.Rows {
+		rowOf[string(later.RequestID.At(j))], order[j] = absent, j
+	}
+	for _, q := range []*requests{c.warmups[0], c.warmups[1], c.requests} {
+		for i := range q.Rows {
+			id := q.RequestID.At(i)
+			if _, named := rowOf[string(id)]; !named || len(id) == 0 {
+				continue
+			}
+			if rowOf[string(id)] = leftOut; q == c.requests {
+				rowOf[string(id)] = i
+			}
+		}
+	}
+
+	c.requests = c.writable(later)
+	c.followedUntil = later.lastEvent()
+	slices.SortFunc(order, later.byRequest)
+	for _, j := range order {
+		id := later.RequestID.At(j)
+		switch i := rowOf[string(id)]; {
+		case i == absent:
+			faults.Strangers.add(id)
+		case i == leftOut:
+		case later.attempt(j) > c.attempt(i) && later.Outcome[j] != trace.Undispatched:
+			c.lateRetries++
+			c.settle(i, later, j)
+		case !c.Outcome[i].Settled():
+			c.settle(i, later, j)
+		case later.Outcome[j].Settled() && later.Outcome[j] != c.Outcome[i] && later.attempt(j) == c.attempt(i):
+			faults.Changed.add(id)
+		}
+	}
+}
+
+// settle gives request i the state of the follow-up's row j.
+func (c *cohort) settle(i int, later *requests, j int) {
+	if later.Outcome[j] == trace.Undispatched {
+		return
+	}
+	if c.Outcome[i] == trace.Undispatched && c.DispatchedAt != nil {
+		c.DispatchedAt[i] = later.DispatchedAt.At(j)
+	}
+	if !later.Outcome[j].Settled() {
+		c.Outcome[i] = trace.Unfinished
+		c.marks[i] |= stillOpen
+		return
+	}
+	c.Outcome[i], c.Attempt[i] = later.Outcome[j], max(later.attempt(j), c.attempt(i))
+	c.marks[i] |= followedUp
+
+	sent := c.DispatchedAt.At(i)
+	c.E2E[i], c.EndedAt[i] = later.E2E.At(j), later.EndedAt.At(j)
+	if !c.EndedAt[i].Known() {
+		c.EndedAt[i] = after(sent, c.E2E[i])
+	}
+	if ttft, first := later.TTFT.At(j), later.FirstTokenAt.At(j); first.Known() || ttft.Known() {
+		if c.TTFT[i], c.FirstTokenAt[i] = ttft, first; !first.Known() {
+			c.FirstTokenAt[i] = after(sent, ttft)
+		}
+	}
+	if tokens := later.OutputTokens.At(j); tokens.Known() {
+		c.OutputTokens[i] = tokens
+	}
+	if quality := later.QualityOK.At(j); quality != trace.NoFlag {
+		c.QualityOK[i] = quality
+	}
+	c.Errored[i] = later.Errored.At(j)
+	if c.outOfOrder(i, trace.Millisecond) {
+		c.marks[i] |= disordered
+	}
+}
+
+// writable copies the columns that a follow-up can change, and makes those that settle needs.
+func (q *requests) writable(later *requests) *requests {
+	w := &requests{Trace: q.Trace, marks: slices.Clone(q.marks)}
+	w.Outcome, w.DispatchedAt = slices.Clone(q.Outcome), slices.Clone(q.DispatchedAt)
+	w.Attempt = owned(q.Attempt, q.Rows, trace.NoCount, true)
+	w.EndedAt = owned(q.EndedAt, q.Rows, trace.NoTime, true)
+	w.E2E = owned(q.E2E, q.Rows, trace.NoTime, true)
+	w.Errored = owned(q.Errored, q.Rows, trace.NoFlag, true)
+	streamed := later.TTFT != nil || later.FirstTokenAt != nil
+	w.FirstTokenAt = owned(q.FirstTokenAt, q.Rows, trace.NoTime, streamed)
+	w.TTFT = owned(q.TTFT, q.Rows, trace.NoTime, streamed)
+	w.OutputTokens = owned(q.OutputTokens, q.Rows, trace.NoCount, later.OutputTokens != nil)
+	w.QualityOK = owned(q.QualityOK, q.Rows, trace.NoFlag, later.QualityOK != nil)
+	return w
+}
+
+// owned returns a copy of a column that will change, made of blanks if the column is absent.
+func owned[S ~[]T, T any](column S, rows int, blank T, changes bool) S {
+	switch {
+	case !changes:
+		return column
+	case column == nil:
+		return slices.Repeat(S{blank}, rows)
+	}
+	return slices.Clone(column)
+}

@@ -1,0 +1,143 @@
+package measure
+
+import (
+	"slices"
+
+	"github.com/traceaudit/traceaudit/audit/internal/trace"
+	"github.com/traceaudit/traceaudit/schema"
+)
+
+// timing reads one duration of a request.
+type timing func(q *requests, i int) trace.Nanos
+
+func (r *Run) latencies() (l schema.Latencies) {
+	c := r.cohort
+	if c.E2E != nil || (c.DispatchedAt != nil && c.EndedAt != nil) {
+		l.E2E = r.latency((*requests).e2e, func(i int) (trace.Nanos, bool) { return c.age(i), false })
+		l.E2E.Rejected = c.having(trace.Rejected, (*requests).e2e).distribution()
+	}
+	if c.TTFT != nil || (c.DispatchedAt != nil && c.FirstTokenAt != nil) {
+		l.TTFT = r.latency((*requests).ttft, func(i int) (trace.Nanos, bool) {
+			if ttft := c.ttft(i); ttft.Known() {
+				return ttft, true
+			}
+			return c.age(i), false
+		})
+		if c.OutputTokens != nil {
+			l.TPOT = r.latency((*requests).tpot, func(int) (trace.Nanos, bool) { return 0, false })
+		}
+	}
+	if c.ITL.Ends != nil && c.judged {
+		l.ITL.Success = c.gaps(func(i int) bool { return c.Outcome[i] == trace.Success }).distribution()
+	}
+	if !r.Eventual.Rejected.IsKnown() {
+		l.E2E.Rejected = schema.Distribution{}
+	}
+	return l
+}
+
+// having gathers a timing of the requests with one outcome.
+func (q *requests) having(outcome trace.Outcome, of timing) *sample {
+	return collect(q.Rows, func(i int) trace.Nanos {
+		if q.Outcome[i] != outcome {
+			return trace.NoTime
+		}
+		return of(q, i)
+	})
+}
+
+// gaps pools the gaps between tokens of the chosen requests.
+func (q *requests) gaps(chosen func(i int) bool) *sample {
+	s := &sample{}
+	for i := range q.Rows {
+		if chosen(i) && q.marks[i]&disordered == 0 {
+			s.values = append(s.values, q.ITL.At(i)...)
+		}
+	}
+	s.values = slices.DeleteFunc(s.values, func(gap trace.Nanos) bool { return !gap.Known() })
+	return s
+}
+
+// latency summarises one timing. For an unfinished request, soFar gives the least that the timing can be, and
+// whether that is already its final value.
+func (r *Run) latency(of timing, soFar func(i int) (least trace.Nanos, final bool)) (l schema.Latency) {
+	c := r.cohort
+	if !r.Eventual.Success.IsKnown() {
+		l.Ended = c.having(trace.Unrecorded, of).distribution()
+		return l
+	}
+	successes := c.having(trace.Success, of)
+	l.Success = successes.distribution()
+
+	// A success whose timing is missing, and a request with no row, can have taken any time.
+	open := r.Eventual.Success.Or(0) - successes.len() + r.Tally.Unfinished.Or(0)
+	if r.HidesUnfinished() {
+		limit, capped := r.Config.Arrival.Concurrency.Get()
+		if !capped {
+			return l
+		}
+		open += limit
+	}
+	if r.HidesFailures() {
+		return l
+	}
+	var atLeast, final []trace.Nanos
+	for i := range c.Rows {
+		if c.outcome(i) == trace.Unfinished {
+			least, done := soFar(i)
+			if atLeast = append(atLeast, least); done {
+				final = append(final, least)
+			}
+		}
+	}
+	sortTimes(atLeast)
+	sortTimes(final)
+	l.Dispatched = brackets{successes, atLeast, final, open, r.Unsuccessful}.bounds()
+	l.Dispatched.Count = r.Eventual.Dispatched
+	return l
+}
+
+// brackets bounds the percentiles of the time to a successful answer. It assumes nothing about unfinished requests;
+// an estimator such as Kaplan-Meier would assume what a growing backlog breaks.
+type brackets struct {
+	successes *sample
+	// atLeast holds the least value of each unfinished request, and final those of them that can't grow.
+	atLeast, final []trace.Nanos
+	open, failed   int
+}
+
+func (b brackets) bounds() schema.Bounds {
+	return schema.Bounds{P50: b.at(0.5), P90: b.at(0.9), P95: b.at(0.95), P99: b.at(0.99)}
+}
+
+func (b brackets) at(p float64) (bound schema.Bound) {
+	possible := b.successes.len() + len(b.atLeast) + b.open
+	if possible+b.failed == 0 {
+		return bound
+	}
+	k := rank(p, possible+b.failed)
+	if k >= possible {
+		return schema.Bound{Never: true}
+	}
+	if k >= b.open {
+		bound.AtLeast = schema.Known(b.successes.unionAt(b.atLeast, k-b.open).Seconds())
+	}
+	if k < b.successes.len()+len(b.final) {
+		bound.AtMost = schema.Known(b.successes.unionAt(b.final, k).Seconds())
+	}
+	return bound
+}
+
+// Untimed counts the requests that have an outcome but no duration.
+func (r *Run) Untimed() int {
+	if !r.HasRows {
+		return 0
+	}
+	n := r.failedWithoutRow().Or(0)
+	for i, outcome := range r.cohort.Outcome {
+		if outcome.Settled() && !r.cohort.e2e(i).Known() {
+			n++
+		}
+	}
+	return n
+}

@@ -1,0 +1,131 @@
+package measure
+
+import (
+	"github.com/traceaudit/traceaudit/audit/internal/trace"
+	"github.com/traceaudit/traceaudit/schema"
+)
+
+// Lateness tells how far the sends ran behind their schedule.
+type Lateness struct {
+	// Judged is false when there is no schedule to hold the sends against.
+	Judged bool
+	Late   bool
+	// Rebuilt is true when the schedule comes from the declaration and not from the rows.
+	Rebuilt bool
+	Lag     schema.Distribution
+	// Limit is the lag from which a send is late, and Count the number that were. A summary gives no count.
+	Limit schema.Seconds
+	Count schema.Optional[int]
+
+	intended trace.Times
+}
+
+func (r *Run) lateness() Lateness {
+	l := Lateness{Limit: max(r.Limits.Lag, 0.05*r.medianLatency().Or(0))}
+	if r.Sends.Recorded {
+		l.Limit += r.flight.sharedTick.Seconds()
+		if l.intended = r.cohort.IntendedAt; r.Sends.due == nil {
+			l.intended = r.rebuildSchedule(trace.FromSeconds(l.Limit))
+			l.Rebuilt = l.intended != nil
+		}
+	}
+	if l.intended == nil {
+		l.Lag = r.Tally.Lag
+		tail, known := l.Lag.P99.Else(l.Lag.P95).Else(l.Lag.P90).Else(l.Lag.P50).Get()
+		l.Judged = known && r.Timed()
+		l.Late = l.Judged && tail > l.Limit
+		return l
+	}
+
+	c, limit, late := r.cohort, trace.FromSeconds(l.Limit), 0
+	lags := collect(c.Rows, func(i int) trace.Nanos { return between(l.intended[i], c.sentAt(i), trace.NoTime) })
+	for _, lag := range lags.values {
+		if lag > limit {
+			late++
+		}
+	}
+	l.Judged, l.Lag, l.Count = lags.len() > 0, lags.distribution(), schema.Known(late)
+	l.Late = float64(late) > r.Limits.Late*float64(lags.len())
+
+	fromIntended := func(of timing) schema.Distribution {
+		return c.having(trace.Success, fromSchedule(of, l.intended)).distribution()
+	}
+	if r.Latency.E2E.Success.Count.IsKnown() {
+		r.Latency.E2E.FromIntended = fromIntended((*requests).e2e)
+	}
+	if r.Latency.TTFT.Success.Count.IsKnown() {
+		r.Latency.TTFT.FromIntended = fromIntended((*requests).ttft)
+	}
+	return l
+}
+
+// fromSchedule adds the send's lag to a timing of the cohort.
+func fromSchedule(of timing, intended trace.Times) timing {
+	return func(q *requests, i int) trace.Nanos {
+		return after(between(intended.At(i), q.sentAt(i), trace.NoTime), of(q, i))
+	}
+}
+
+// rebuildSchedule gives the k-th send the k-th time of the declared schedule, shifted so that the least lag is 0.
+// It needs every send, since a missing one would make all the later ones look late.
+func (r *Run) rebuildSchedule(limit trace.Nanos) trace.Times {
+	sends, c := r.flight.sends, r.cohort
+	if !r.Timed() || r.Sends.Partial || len(sends) != c.Rows || len(sends) != r.Seen() || len(sends) < 2 ||
+		r.Tally.Undispatched.Or(0) > 0 || r.Faults.Duplicates.Count+r.Faults.UntiedRetries > 0 {
+		return nil
+	}
+	slot := r.declaredSlots(limit)
+	if slot == nil {
+		return nil
+	}
+	origin, _ := fitSchedule(sends, slot, limit)
+	intended := make(trace.Times, c.Rows)
+	for i := range intended {
+		// Sends on the same tick all get the last of their slots, so that the order of the rows doesn't matter.
+		intended[i] = origin + slot(countBelow(sends, c.sentAt(i)+1)-1)
+	}
+	return intended
+}
+
+// declaredSlots returns the time of the k-th request, from the first, or nil when the declaration doesn't fix it.
+func (r *Run) declaredSlots(limit trace.Nanos) func(k int) trace.Nanos {
+	sends := r.flight.sends
+	if len(r.Schedule) >= len(sends) {
+		return r.Schedule.At
+	}
+	declared, known := r.Config.Arrival.Rate.Get()
+	if !known || !r.declaredCV().Is(0) || !r.steady() || r.Habits.InitialBurst > 0 {
+		return nil
+	}
+	every := func(rate schema.Rate) func(int) trace.Nanos {
+		return func(k int) trace.Nanos { return trace.FromSeconds(schema.Seconds(float64(k) / float64(rate))) }
+	}
+	measured := rateOf(sends).Or(0)
+	_, lateByDeclared := fitSchedule(sends, every(declared), limit)
+	switch off := float64(measured/declared) - 1; {
+	case measured == 0 || lateByDeclared == 0 || off < -r.Limits.Rate:
+		return every(declared)
+	case off > r.Limits.Rate:
+		// Sends that outran the declared rate weren't late.
+		return nil
+	}
+	// A rate within tolerance of the declared one would, over a long run, add up to a lag that nobody suffered.
+	if _, late := fitSchedule(sends, every(measured), limit); late < lateByDeclared {
+		return every(measured)
+	}
+	return every(declared)
+}
+
+// fitSchedule finds the latest origin at which no send is early, and counts the sends that are then late.
+func fitSchedule(sends trace.Times, slot func(k int) trace.Nanos, limit trace.Nanos) (origin trace.Nanos, late int) {
+	origin = trace.MaxTime
+	for k, sent := range sends {
+		origin = min(origin, max(sent-slot(k), -trace.MaxTime))
+	}
+	for k, sent := range sends {
+		if sent-slot(k)-origin > limit {
+			late++
+		}
+	}
+	return origin, late
+}

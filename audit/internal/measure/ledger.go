@@ -1,0 +1,182 @@
+package measure
+
+import (
+	"math"
+
+	"github.com/traceaudit/traceaudit/audit/internal/trace"
+	"github.com/traceaudit/traceaudit/schema"
+)
+
+type count = schema.Optional[int]
+
+// Intent says where the number of intended requests comes from.
+type Intent uint8
+
+// The sources of the intended count.
+const (
+	NoIntent Intent = iota
+	DeclaredCount
+	RecordedIntent // the rows, or the tool's own count of what it didn't send
+	RateTimesWindow
+)
+
+// Ledger holds the two sums, at the cutoff and eventually.
+type Ledger struct {
+	Cohort, Eventual schema.Counts
+	Intent           Intent
+	// Planned is the intended count as its source gives it, which more sends than that don't raise.
+	Planned int
+	// Unsuccessful counts the requests known to have ended without an answer, of whatever kind.
+	Unsuccessful int
+	// Unexplained counts the requests of a summary that were sent and have no stated outcome.
+	Unexplained int
+	// OpenIDs names some of the requests that stay unfinished.
+	OpenIDs []string
+}
+
+// tally counts requests by outcome.
+type tally [trace.Undispatched + 1]int
+
+func (t *tally) sent() int {
+	return t[trace.Unrecorded] + t[trace.Success] + t.unsuccessful() + t[trace.Unfinished]
+}
+
+func (t *tally) unsuccessful() int {
+	return t[trace.Rejected] + t[trace.Failed] + t[trace.Timeout] + t[trace.Cancelled]
+}
+
+func (r *Run) countRows() Ledger {
+	c := r.cohort
+	var atCutoff, eventual tally
+	var open Incidents
+	due := 0
+	for i := range c.Rows {
+		o := c.outcome(i)
+		eventual[o]++
+		atCutoff[c.atCutoff(i)]++
+		if o == trace.Unfinished {
+			open.add(c.RequestID.At(i))
+		}
+		if !c.windowed || c.begin(i) < c.cutoff {
+			due++
+		}
+	}
+	unsent := r.Tally.Undispatched
+	recorded := c.IntendedAt != nil || eventual[trace.Undispatched] > 0 || unsent.IsKnown()
+	for _, t := range []*tally{&atCutoff, &eventual} {
+		t[trace.Failed] += r.failedWithoutRow().Or(0)
+		t[trace.Unfinished] += r.Tally.Unfinished.Or(0)
+	}
+	rowless := r.failedWithoutRow().Or(0) + r.Tally.Unfinished.Or(0) + unsent.Or(0)
+	warmup := c.warmups[0].Rows + c.warmups[1].Rows
+
+	l := Ledger{Cohort: r.counts(&atCutoff), Eventual: r.counts(&eventual), Unsuccessful: eventual.unsuccessful(), OpenIDs: open.Examples}
+	l.Cohort.Warmup, l.Eventual.Warmup = schema.Known(warmup), schema.Known(warmup)
+	l.Cohort.Retries, l.Eventual.Retries = r.retries()
+
+	ever := 0
+	switch requests, declared := r.Config.Arrival.Requests.Get(); {
+	case declared:
+		l.Intent, l.Planned = DeclaredCount, requests
+		// An owner may count the warm-up among its requests; then nothing is missing.
+		if warmup > 0 && requests == c.Rows+rowless+warmup {
+			l.Planned -= warmup
+		}
+	case recorded:
+		l.Intent, l.Planned, ever = RecordedIntent, due+rowless, c.Rows+rowless
+	default:
+		l.Intent, l.Planned = r.plannedByClock()
+	}
+	if l.Intent != NoIntent {
+		setIntended(&l.Cohort, l.Planned)
+		setIntended(&l.Eventual, max(l.Planned, ever))
+	}
+	return l
+}
+
+// failedWithoutRow is the number of failures that a format drops, where another file shows it.
+func (r *Run) failedWithoutRow() count {
+	if r.Habits.DropsFailures {
+		return r.Tally.Failed.Else(r.Config.Reported.Counts.Failed)
+	}
+	return r.Tally.Failed
+}
+
+// HidesFailures reports whether requests may have failed without a sign in the evidence.
+func (r *Run) HidesFailures() bool {
+	return (r.Habits.DropsFailures || r.Habits.DropsSomeFailures) && !r.failedWithoutRow().IsKnown()
+}
+
+// HidesUnfinished reports whether requests may have been cut off without a sign in the evidence.
+func (r *Run) HidesUnfinished() bool {
+	return r.Habits.DropsUnfinished && !r.Tally.Unfinished.IsKnown()
+}
+
+// counts turns a tally into a ledger, with unknown for all that the format can't show.
+func (r *Run) counts(t *tally) (c schema.Counts) {
+	if !r.HidesFailures() && !r.HidesUnfinished() {
+		c.Dispatched = schema.Known(t.sent())
+	}
+	if !r.cohort.judged && t[trace.Unrecorded] > 0 {
+		return c
+	}
+	c.Success = schema.Known(t[trace.Success])
+	if !r.HidesUnfinished() {
+		c.Unfinished = schema.Known(t[trace.Unfinished])
+	}
+	if !r.HidesFailures() || !r.Habits.DropsFailures {
+		c.Rejected = schema.Known(t[trace.Rejected])
+	}
+	if !r.HidesFailures() {
+		c.Failed, c.Timeout = schema.Known(t[trace.Failed]), schema.Known(t[trace.Timeout])
+		c.Cancelled = schema.Known(t[trace.Cancelled])
+	}
+	return c
+}
+
+func (r *Run) retries() (atCutoff, eventual count) {
+	c := r.cohort
+	if r.Faults.UntiedRetries > 0 {
+		return count{}, count{}
+	}
+	early, all := 0, c.lateRetries
+	for _, i := range c.retries {
+		if sent := c.attempts.sentAt(i); !sent.Known() || sent >= c.start {
+			all++
+			if sent <= c.cutoff {
+				early++
+			}
+		}
+	}
+	return schema.Known(early), schema.Known(all)
+}
+
+// plannedByClock counts the requests that a schedule file, or a constant rate, puts in the window.
+func (r *Run) plannedByClock() (Intent, int) {
+	duration, windowed := r.Config.Window.Duration.Get()
+	if len(r.Schedule) > 0 {
+		if !windowed {
+			return RecordedIntent, len(r.Schedule)
+		}
+		return RecordedIntent, countBelow(r.Schedule, trace.FromSeconds(duration))
+	}
+	rate, known := r.Config.Arrival.Rate.Get()
+	if !known || !windowed || !r.Timed() || !r.declaredCV().Is(0) || !r.steady() {
+		return NoIntent, 0
+	}
+	const mostExact = 1 << 53
+	return RateTimesWindow, int(min(math.Round(float64(rate)*float64(duration)), mostExact))
+}
+
+// steady reports whether one rate describes the whole run.
+func (r *Run) steady() bool {
+	return !r.Habits.RateVaries && (r.cohort == nil || !r.cohort.hasBurst())
+}
+
+// setIntended completes the first sum. The intended count is never below the dispatched one.
+func setIntended(c *schema.Counts, planned int) {
+	c.Intended = schema.Known(max(planned, c.Dispatched.Or(c.Success.Or(0))))
+	if sent, known := c.Dispatched.Get(); known {
+		c.Undispatched = schema.Known(max(planned-sent, 0))
+	}
+}

@@ -1,0 +1,158 @@
+package measure
+
+import (
+	"math"
+
+	"github.com/traceaudit/traceaudit/audit/internal/trace"
+	"github.com/traceaudit/traceaudit/schema"
+)
+
+// RateTest tells whether the intended rate was really offered.
+type RateTest struct {
+	// Judged is false when there is no intended rate, or nothing shows the real one.
+	Judged bool
+	Missed bool
+	// Rate is the dispatch rate that was tested. It leaves out the drain where a window includes one.
+	Rate schema.Rate
+	// Exact is true when the requests were stipulated, so that chance explains no gap.
+	Exact bool
+	// ScheduleAtFault is true when the sends kept to intended times that were themselves off the declared rate.
+	ScheduleAtFault bool
+	// Unseen is the largest shortfall that the test could have missed.
+	Unseen schema.Optional[float64]
+}
+
+// observation is a number of requests in a time: a window, or the span from the first to the last.
+type observation struct {
+	requests, seconds float64
+	window            bool
+}
+
+func (o observation) rate() float64 {
+	if o.window {
+		return o.requests / o.seconds
+	}
+	return (o.requests - 1) / o.seconds
+}
+
+func (r *Run) testRate() (t RateTest) {
+	intended, known := r.Rates.Intended.Get()
+	sent, seen := r.sentObservation()
+	if !r.Timed() || !known || !seen || intended <= 0 {
+		return t
+	}
+	load := renewal{float64(intended), r.noiseCV(sent.requests)}
+	t = RateTest{Judged: true, Rate: schema.Rate(sent.rate())}
+
+	declared := r.Config.Arrival.Rate.IsKnown() && r.steady()
+	if due, ok := r.dueObservation(sent.window); ok {
+		t.Exact = true
+		t.Missed = r.misses(sent, renewal{rate: due.rate()}) < 0 && sent.rate() < load.rate*(1-r.Limits.Rate)
+		if !t.Missed && declared && r.misses(due, load) != 0 && r.misses(sent, load) != 0 {
+			t.Missed, t.Exact, t.ScheduleAtFault = true, load.cv == 0, true
+		}
+	} else {
+		if !declared {
+			return RateTest{}
+		}
+		t.Missed, t.Exact = r.misses(sent, load) != 0, load.cv == 0
+		if r.stipulated(sent) {
+			t.Missed, t.Exact = t.Missed || r.misses(sent, renewal{rate: load.rate}) < 0, true
+		}
+	}
+
+	edges := (1 + 2*float64(r.Limits.Lag)*load.rate) / max(sent.requests, 1)
+	unseen := max(r.Limits.Rate, edges)
+	if declared && !r.stipulated(sent) && load.cv > 0 {
+		unseen = max(unseen, load.hiddenGap(max(sent.requests-1, 1), r.Limits.RateAlpha)+edges)
+	}
+	t.Unseen = schema.Known(min(unseen, 1))
+	return t
+}
+
+// misses returns -1 when an observation is too slow for a load, 1 when it is too fast, and 0 when tolerance,
+// jitter or chance explain it. It allows one request, and the lag limit and a tick at each end.
+func (r *Run) misses(o observation, load renewal) int {
+	edge := 2 * float64(r.Limits.Lag)
+	if r.Sends.Recorded {
+		edge += float64(r.flight.sharedTick.Seconds())
+	}
+	if o.window {
+		edge /= 2
+	}
+	switch off, alpha := o.rate()/load.rate-1, r.Limits.RateAlpha/2; {
+	case off < -r.Limits.Rate:
+		gaps := o.requests
+		if o.window {
+			gaps++
+		}
+		if load.atLeast(gaps, o.seconds-edge) < alpha {
+			return -1
+		}
+	case off > r.Limits.Rate:
+		if 1-load.atLeast(o.requests-2-float64(r.Habits.InitialBurst), o.seconds+edge) < alpha {
+			return 1
+		}
+	}
+	return 0
+}
+
+// sentObservation is the evidence of the dispatch rate. It never uses a duration that includes the drain.
+func (r *Run) sentObservation() (observation, bool) {
+	rate, known := r.Rates.Dispatched.Get()
+	if !known {
+		return observation{}, false
+	}
+	if r.Tally.DispatchRate.IsKnown() && !r.Sends.Whole {
+		n := float64(r.Seen())
+		return observation{requests: n, seconds: (n - 1) / float64(rate)}, n > 1 && rate > 0
+	}
+	window, windowed := r.Config.Window.Duration.Get()
+	allSent := r.Intent == DeclaredCount && r.Cohort.Undispatched.Is(0)
+	if windowed && (!allSent || !r.Sends.Whole) {
+		// With every request sent and no send times, the window may just be longer than the sending.
+		return observation{math.Round(float64(rate) * float64(window)), float64(window), true}, !allSent || rate >= r.Rates.Intended.Or(0)
+	}
+	sends := r.flight.sends
+	return observation{requests: float64(len(sends)), seconds: span(sends)}, span(sends) > 0
+}
+
+// dueObservation is the recorded schedule, measured in the same way as the sends.
+func (r *Run) dueObservation(window bool) (observation, bool) {
+	due, end := r.Sends.due, trace.NoTime
+	switch duration := r.Config.Window.Duration.Or(0); {
+	case due != nil:
+		end = r.cohort.cutoff
+	case len(r.Schedule) > 0:
+		due, end = r.Schedule, trace.FromSeconds(duration)
+		if !window {
+			due = due[:min(len(due), r.Seen())]
+		}
+	default:
+		return observation{}, false
+	}
+	if window {
+		// A request due in the last moment can slip past the cutoff by jitter alone, however many there are.
+		n := countBelow(due, end-trace.FromSeconds(r.Limits.Lag))
+		seconds := float64(r.Config.Window.Duration.Or(0))
+		usual := float64(n) * float64(r.Limits.Lag) / seconds
+		return observation{min(float64(n)+usual, float64(countBelow(due, end))), seconds, true}, n > 0
+	}
+	return observation{requests: float64(len(due)), seconds: span(due)}, span(due) > 0
+}
+
+// stipulated reports whether the run promised an exact count in an exact time, so that a shortfall is no chance.
+func (r *Run) stipulated(sent observation) bool {
+	if r.Habits.RescalesSchedule && !sent.window {
+		return true
+	}
+	// A random schedule of that many requests may simply run past the window.
+	overran := r.declaredCV().Or(0) > 0 && r.HasRows && r.Eventual.Undispatched.Is(0)
+	fills := math.Abs(float64(r.Planned)/sent.seconds/float64(r.Rates.Intended.Or(0))-1) <= r.Limits.Rate
+	return sent.window && (r.Intent == DeclaredCount || r.Intent == RecordedIntent) && fills && !overran
+}
+
+// noiseCV is the unevenness to allow for: the declared one, else the larger of Poisson and what n gaps suggest.
+func (r *Run) noiseCV(n float64) float64 {
+	return r.declaredCV().Or(max(1, r.Spacing.Observed.Or(0)*(1+2/math.Sqrt(max(n, 1)))))
+}

@@ -1,0 +1,98 @@
+package measure
+
+import (
+	"github.com/traceaudit/traceaudit/audit/internal/trace"
+	"github.com/traceaudit/traceaudit/schema"
+)
+
+// Population tells whether a closed loop held its declared number of users.
+type Population struct {
+	// Held is the mean in flight between the fill and the last send.
+	Held schema.Optional[float64]
+	// Exceeded is true when more were in flight than declared, and Short when far fewer were with no think time.
+	Exceeded, Short bool
+	// Thin is true when, even with the declared think time, the users don't add up to the declared number.
+	Thin bool
+	// ThinkTime is measured per session, or else is what the idle users imply.
+	ThinkTime schema.Optional[schema.Seconds]
+}
+
+func (r *Run) population(users *sessions) (p Population) {
+	if users != nil && users.overlaps == 0 && !r.ArrivalDriven() {
+		p.ThinkTime = schema.Known(users.pauses.mean())
+	}
+	declared, known := r.Config.Arrival.Concurrency.Get()
+	if !known || r.Config.Arrival.Mode != schema.Closed || r.Habits.CountsSessions || r.Habits.RateVaries {
+		return p
+	}
+	least := (1 - r.Limits.Concurrency) * float64(declared)
+	think := r.Config.Arrival.ThinkTime.Or(0)
+
+	var rate float64
+	switch {
+	case r.Eventual.Dispatched.IsKnown() && float64(r.Seen()) < least && r.Seen() > 0:
+		p.Held, p.Short = schema.Known(float64(r.Seen())), true
+		return p
+	case r.flight.whole():
+		p.Exceeded = r.flight.exceeds(declared)
+		p.Held, rate = r.heldBetweenSends(declared)
+	default:
+		p.Held, p.Exceeded = r.heldByDuration(declared), r.meanInFlight().Or(0) > 1.05*float64(declared) && r.HasRows
+	}
+	held, measured := p.Held.Get()
+	p.Short = measured && think == 0 && held < least
+	if think > 0 && rate > 0 {
+		p.ThinkTime = p.ThinkTime.Else(schema.Known(schema.Seconds(max(float64(declared)-held, 0) / rate)))
+		p.Thin = held+rate*float64(think) < least*least/float64(declared)
+	}
+	if think > 0 && users != nil && float64(users.count) < least {
+		p.Thin = true
+	}
+	return p
+}
+
+// exceeds reports whether more than limit were in flight for longer than a client takes to note an end.
+func (f *flight) exceeds(limit int) bool {
+	exceeded := false
+	f.walk(func(send, inFlight, nextEnd int) {
+		if over := inFlight - limit; over > 0 && f.ends[nextEnd+over-1]-f.blur-f.sends[send] > trace.Millisecond {
+			exceeded = true
+		}
+	})
+	return exceeded
+}
+
+// heldBetweenSends returns the mean in flight, and the rate of sends, from the fill to the last send.
+func (r *Run) heldBetweenSends(declared int) (held schema.Optional[float64], rate float64) {
+	f := r.flight
+	if !r.Sends.Whole || f.endless*20 > len(f.sends) || len(f.sends) < 2*declared {
+		return held, 0
+	}
+	// A ramp-up ends when the declared number is first in flight.
+	fill := declared - 1
+	filled := false
+	f.walk(func(send, inFlight, _ int) {
+		if !filled && inFlight >= declared && send < len(f.sends)/2 {
+			fill, filled = send, true
+		}
+	})
+	from, to := f.sends[fill], f.sends[len(f.sends)-1]
+	if r.HidesUnfinished() {
+		// Towards the end the requests that were cut off are missing.
+		to -= trace.FromSeconds(r.Latency.E2E.Success.P99.Or(0))
+	}
+	if to-from <= 10*f.tick {
+		return held, 0
+	}
+	return schema.Known(f.mean(from, to)), float64(countBelow(f.sends, to+1)-fill-1) / float64((to - from).Seconds())
+}
+
+// heldByDuration is the most that the mean can have been before the drain, from latencies without send times.
+func (r *Run) heldByDuration(declared int) schema.Optional[float64] {
+	busy, known := r.busyTime().Get()
+	sending := r.Tally.Duration.Or(0) - r.longestLatency()
+	if !known || sending <= 0 || r.Seen() < 2*declared || r.HidesFailures() {
+		return schema.Optional[float64]{}
+	}
+	return schema.Known(min(float64(busy/sending), float64(declared)))
+}

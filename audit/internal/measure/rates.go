@@ -1,0 +1,136 @@
+package measure
+
+import (
+	"github.com/traceaudit/traceaudit/audit/internal/trace"
+	"github.com/traceaudit/traceaudit/schema"
+)
+
+// Sends says how much the evidence tells of when requests were sent.
+type Sends struct {
+	// Recorded is true when the rows have send times.
+	Recorded bool
+	// Whole is true when nearly every request known to be sent has one.
+	Whole bool
+	// Partial is true when the format drops requests, so that more may have been sent.
+	Partial bool
+	// due holds the recorded intended times, sorted.
+	due trace.Times
+}
+
+func (r *Run) sends() (s Sends) {
+	s.Partial = r.HidesFailures() || r.HidesUnfinished()
+	if !r.HasRows {
+		return s
+	}
+	timed := len(r.flight.sends)
+	s.Recorded = timed > 0
+	s.Whole = s.Recorded && float64(timed+1) >= 0.99*float64(r.Seen())
+	if mode := r.Config.Arrival.Mode; mode != schema.Closed && mode != schema.Batch {
+		if s.due = sortedTimes(len(r.cohort.IntendedAt), r.cohort.IntendedAt.At); float64(len(s.due)) < 0.9*float64(r.cohort.Rows) {
+			s.due = nil
+		}
+	}
+	return s
+}
+
+// Seen is the number of requests known to have been sent. More were, where the format drops some.
+func (r *Run) Seen() int {
+	return r.Eventual.Dispatched.Or(r.Eventual.Success.Or(0) + r.Unsuccessful + r.Eventual.Unfinished.Or(0))
+}
+
+func (r *Run) rates() schema.Rates {
+	rates := schema.Rates{Window: r.Config.Window.Duration, Intended: r.intendedRate(), Dispatched: r.dispatchRate()}
+	duration := r.duration()
+	rates.Success = per(r.Cohort.Success, duration)
+	rates.Goodput = per(r.Work.atCutoff.good, duration)
+	rates.OutputTokens = per(r.Work.atCutoff.tokens, duration)
+	return rates
+}
+
+func per(n count, duration schema.Optional[schema.Seconds]) schema.Optional[schema.Rate] {
+	if !n.IsKnown() || duration.Or(0) <= 0 {
+		return schema.Optional[schema.Rate]{}
+	}
+	return schema.Known(schema.Rate(float64(n.Or(0)) / float64(duration.Or(0))))
+}
+
+// duration is what a count of completions is divided by: the window, else the run from its first send to its last end.
+func (r *Run) duration() schema.Optional[schema.Seconds] {
+	return r.Config.Window.Duration.Else(r.wholeSpan(false)).Else(r.Tally.Duration)
+}
+
+// wholeSpan runs from the first send to the last end, with or without the follow-up.
+func (r *Run) wholeSpan(followed bool) schema.Optional[schema.Seconds] {
+	if !r.Sends.Recorded {
+		return schema.Optional[schema.Seconds]{}
+	}
+	last := trace.NoTime
+	for i, end := range r.cohort.EndedAt {
+		if followed || r.cohort.marks[i]&followedUp == 0 {
+			last = max(last, end)
+		}
+	}
+	if last <= r.flight.sends[0] {
+		return schema.Optional[schema.Seconds]{}
+	}
+	return schema.Known((last - r.flight.sends[0]).Seconds())
+}
+
+func (r *Run) intendedRate() schema.Optional[schema.Rate] {
+	if declared := r.Config.Arrival.Rate; declared.IsKnown() {
+		return declared
+	}
+	due := r.Sends.due
+	if due == nil {
+		due = r.Schedule
+	}
+	if window := r.Config.Window.Duration; window.IsKnown() && len(due) > 0 {
+		end := trace.FromSeconds(window.Or(0))
+		if r.Sends.due != nil {
+			end = r.cohort.cutoff
+		}
+		return per(schema.Known(countBelow(due, end)), window)
+	}
+	return rateOf(due)
+}
+
+func (r *Run) dispatchRate() schema.Optional[schema.Rate] {
+	window := r.Config.Window.Duration
+	switch {
+	case r.Tally.DispatchRate.IsKnown() && !r.Sends.Whole:
+		return r.Tally.DispatchRate
+	case window.IsKnown() && r.Cohort.Dispatched.IsKnown() && (r.Sends.Recorded || !r.Habits.SendsAll):
+		return per(r.Cohort.Dispatched, window)
+	case !r.Sends.Whole:
+		return schema.Optional[schema.Rate]{}
+	case window.IsKnown():
+		return per(schema.Known(countBelow(r.flight.sends, r.cohort.cutoff)), window)
+	}
+	return rateOf(r.flight.sends)
+}
+
+// rateOf counts the gaps between sorted times, per second.
+func rateOf(times trace.Times) schema.Optional[schema.Rate] {
+	return per(schema.Known(len(times)-1), schema.Known(schema.Seconds(span(times))))
+}
+
+// loadDuration is how long requests kept coming. A load of n requests lasts for n gaps, not n - 1.
+func (r *Run) loadDuration() schema.Optional[schema.Seconds] {
+	window := r.Config.Window.Duration
+	if r.Sends.Whole && len(r.flight.sends) > 1 {
+		n := float64(len(r.flight.sends))
+		lasted, gap := schema.Seconds(span(r.flight.sends)*n/(n-1)), schema.Seconds(span(r.flight.sends)/(n-1))
+		if r.Config.Arrival.Mode == schema.Closed {
+			gap = max(gap, r.medianLatency().Or(0))
+		}
+		// A pause of a few gaps before the window closes is no early stop.
+		if w, ok := window.Get(); ok && lasted < w && lasted+10*gap >= w {
+			return window
+		}
+		return schema.Known(lasted)
+	}
+	if duration, ok := r.Tally.Duration.Get(); ok && !window.IsKnown() {
+		return schema.Known(max(duration-r.medianLatency().Or(0), 0))
+	}
+	return window
+}

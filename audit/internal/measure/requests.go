@@ -1,0 +1,215 @@
+package measure
+
+import "github.com/traceaudit/traceaudit/audit/internal/trace"
+
+// mark notes something about a row that its columns don't say.
+type mark uint8
+
+const (
+	disordered   mark = 1 << iota // its times contradict each other
+	falseSuccess                  // labelled a success, with an error or no output
+	followedUp                    // its outcome comes from the follow-up
+	stillOpen                     // the follow-up saw it unfinished
+)
+
+// requests is a trace whose times have been completed from its durations, with a mark for each row.
+// It shares its columns with the evidence until a step has to change one.
+type requests struct {
+	trace.Trace
+	marks []mark
+}
+
+func newRequests(t *trace.Trace) *requests {
+	q := &requests{Trace: *t, marks: make([]mark, t.Rows)}
+	q.DispatchedAt = filled(q.DispatchedAt, q.EndedAt, q.E2E, -1)
+	q.EndedAt = filled(q.EndedAt, q.DispatchedAt, q.E2E, 1)
+	q.FirstTokenAt = filled(q.FirstTokenAt, q.DispatchedAt, q.TTFT, 1)
+
+	// A duration and a time are rounded separately, so a one-token answer can seem to start just after it ends.
+	slack := trace.Microsecond
+	if t.TTFT != nil || t.E2E != nil {
+		slack = trace.Millisecond
+	}
+	for i := range q.Rows {
+		if q.Outcome[i] != trace.Undispatched && q.outOfOrder(i, slack) {
+			q.marks[i] |= disordered
+		}
+	}
+	return q
+}
+
+// filled returns times, with each gap filled by from + sign * offset where both are known.
+func filled(times, from, offset trace.Times, sign trace.Nanos) trace.Times {
+	if from == nil || offset == nil {
+		return times
+	}
+	out := make(trace.Times, len(from))
+	for i := range out {
+		out[i] = times.At(i)
+		if !out[i].Known() && from[i].Known() && offset[i].Known() {
+			out[i] = max(min(from[i]+sign*offset[i], trace.MaxTime), -trace.MaxTime)
+		}
+	}
+	return out
+}
+
+func (q *requests) outOfOrder(i int, slack trace.Nanos) bool {
+	e2e, ttft := q.elapsed(i), between(q.DispatchedAt.At(i), q.FirstTokenAt.At(i), q.TTFT.At(i))
+	switch {
+	case e2e.Known() && e2e < 0, ttft.Known() && ttft < 0:
+		return true
+	case e2e.Known() && ttft.Known():
+		return ttft > e2e+slack
+	}
+	first, end := q.FirstTokenAt.At(i), q.EndedAt.At(i)
+	return first.Known() && end.Known() && first > end+slack
+}
+
+// between returns to - from, or fallback when either is unknown.
+func between(from, to, fallback trace.Nanos) trace.Nanos {
+	if from.Known() && to.Known() {
+		return to - from
+	}
+	return fallback
+}
+
+// elapsed is the time from dispatch to end, whatever the outcome.
+func (q *requests) elapsed(i int) trace.Nanos {
+	return between(q.DispatchedAt.At(i), q.EndedAt.At(i), q.E2E.At(i))
+}
+
+// sentAt is unknown for a request that was never sent, whatever its row says.
+func (q *requests) sentAt(i int) trace.Nanos {
+	if q.Outcome[i] == trace.Undispatched {
+		return trace.NoTime
+	}
+	return q.DispatchedAt.At(i)
+}
+
+// begin is when the request was due, else when it was sent.
+func (q *requests) begin(i int) trace.Nanos {
+	if due := q.IntendedAt.At(i); due.Known() {
+		return due
+	}
+	return q.sentAt(i)
+}
+
+// e2e is unknown for a request that hasn't ended.
+func (q *requests) e2e(i int) trace.Nanos {
+	if q.marks[i]&disordered != 0 || q.Outcome[i] >= trace.Unfinished {
+		return trace.NoTime
+	}
+	return q.elapsed(i)
+}
+
+func (q *requests) ttft(i int) trace.Nanos {
+	if q.marks[i]&disordered != 0 {
+		return trace.NoTime
+	}
+	return between(q.DispatchedAt.At(i), q.FirstTokenAt.At(i), q.TTFT.At(i))
+}
+
+func (q *requests) tpot(i int) trace.Nanos { return q.perToken(i, 1) }
+
+// perToken divides the time after the first token by the output tokens, less skipped.
+func (q *requests) perToken(i int, skipped trace.Count) trace.Nanos {
+	tokens := q.OutputTokens.At(i)
+	if tokens <= skipped {
+		return trace.NoTime
+	}
+	e2e, ttft := q.e2e(i), q.ttft(i)
+	if !e2e.Known() || !ttft.Known() {
+		return trace.NoTime
+	}
+	return max(e2e-ttft, 0) / trace.Nanos(tokens-skipped)
+}
+
+// lastEvent is the latest time at which something happened.
+func (q *requests) lastEvent() trace.Nanos {
+	last := trace.NoTime
+	for _, column := range []trace.Times{q.DispatchedAt, q.FirstTokenAt, q.EndedAt} {
+		for _, t := range column {
+			last = max(last, t)
+		}
+	}
+	return last
+}
+
+// pick returns the given rows, in columns of their own.
+func (q *requests) pick(rows []int) *requests {
+	out := &requests{marks: gather(q.marks, rows), Trace: trace.Trace{
+		Rows:                  len(rows),
+		RequestID:             gatherTexts(q.RequestID, rows),
+		Attempt:               gather(q.Attempt, rows),
+		IntendedAt:            gather(q.IntendedAt, rows),
+		DispatchedAt:          gather(q.DispatchedAt, rows),
+		FirstTokenAt:          gather(q.FirstTokenAt, rows),
+		EndedAt:               gather(q.EndedAt, rows),
+		TTFT:                  gather(q.TTFT, rows),
+		E2E:                   gather(q.E2E, rows),
+		Outcome:               gather(q.Outcome, rows),
+		Errored:               gather(q.Errored, rows),
+		InputTokens:           gather(q.InputTokens, rows),
+		OutputTokens:          gather(q.OutputTokens, rows),
+		RequestedOutputTokens: gather(q.RequestedOutputTokens, rows),
+		CachedTokens:          gather(q.CachedTokens, rows),
+		FinishReason:          gather(q.FinishReason, rows),
+		SessionID:             gatherTexts(q.SessionID, rows),
+		Phase:                 gather(q.Phase, rows),
+		QualityOK:             gather(q.QualityOK, rows),
+		Billed:                gather(q.Billed, rows),
+	}}
+	if q.ITL.Ends != nil {
+		for _, i := range rows {
+			out.ITL.Append(q.ITL.At(i))
+		}
+	}
+	return out
+}
+
+// split parts the rows into those that are kept and the rest. It copies nothing when all are kept.
+func (q *requests) split(keep func(i int) bool) (kept, rest *requests) {
+	var out []int
+	for i := range q.Rows {
+		if !keep(i) {
+			out = append(out, i)
+		}
+	}
+	if len(out) == 0 {
+		return q, &requests{}
+	}
+	in := make([]int, 0, q.Rows-len(out))
+	for i := range q.Rows {
+		if keep(i) {
+			in = append(in, i)
+		}
+	}
+	return q.pick(in), q.pick(out)
+}
+
+func gather[S ~[]T, T any](column S, rows []int) S {
+	if column == nil {
+		return nil
+	}
+	out := make(S, len(rows))
+	for k, i := range rows {
+		out[k] = column[i]
+	}
+	return out
+}
+
+func gatherTexts(column trace.Texts, rows []int) (out trace.Texts) {
+	if column.Ends != nil {
+		for _, i := range rows {
+			out.Append(column.At(i))
+		}
+	}
+	return out
+}
+
+func (q *requests) phase(i int) trace.Phase {
+	if q.Phase == nil {
+		return trace.NoPhase
+	}
+	return q.Phase[i]
+}

@@ -1,0 +1,123 @@
+// Package measure does the arithmetic of an audit, once per run. It words no finding: rules and claims read its
+// results.
+package measure
+
+import (
+	"github.com/traceaudit/traceaudit/audit/internal/trace"
+	"github.com/traceaudit/traceaudit/schema"
+)
+
+// Run is everything measured about one run.
+type Run struct {
+	*trace.Evidence
+	Limits Thresholds
+
+	// HasRows is false when there are only summary figures, or a sample of the rows.
+	HasRows bool
+	Faults  RowFaults
+	Ledger
+	Rates   schema.Rates
+	Latency schema.Latencies
+
+	// Observed is the report's account of the load; the members below it hold the detail.
+	Observed   schema.ObservedArrival
+	Sends      Sends
+	Lateness   Lateness
+	Offered    RateTest
+	Spacing    Spacing
+	Dependence Dependence
+	Population Population
+	Completion Completion
+	Backlog    Backlog
+
+	Work    Work
+	Uniform Uniform
+	Cost    schema.Cost
+	Phases  schema.Phases
+	Figures []Figure
+	// Served tells whether the service kept up with this load.
+	Served schema.Optional[bool]
+
+	cohort *cohort
+	flight *flight
+}
+
+// Measure does all the arithmetic for a run. It fails when the config's window can't be laid on the trace.
+func Measure(evidence *trace.Evidence, limits Thresholds) (*Run, error) {
+	r := &Run{Evidence: evidence, Limits: limits}
+	r.HasRows = evidence.Trace != nil && !evidence.Habits.RowsSampled
+	if r.HasRows {
+		var err error
+		if r.cohort, r.Faults, err = newCohort(evidence); err != nil {
+			return nil, err
+		}
+		r.Ledger = r.countRows()
+		r.flight = newFlight(r.cohort)
+		r.Latency = r.latencies()
+	} else {
+		r.Ledger = r.countSummary()
+	}
+	r.Work = r.work()
+	r.Sends = r.sends()
+	r.Rates = r.rates()
+	r.observeLoad()
+	r.Uniform = r.uniform()
+	r.Phases = r.phases()
+	r.Cost = r.cost()
+	r.Served = r.served()
+	r.Figures = r.figures()
+	return r, nil
+}
+
+// observeLoad runs the tests of how the load was driven. Each may use the results of those before it.
+func (r *Run) observeLoad() {
+	r.Lateness = r.lateness()
+	r.Spacing = r.spacing()
+	r.Offered = r.testRate()
+	users := r.sessions()
+	r.Dependence = r.dependence(users)
+	r.Population = r.population(users)
+	r.Completion = r.completion()
+	r.Backlog = r.backlog()
+
+	r.Observed = schema.ObservedArrival{
+		Behavior:        r.behavior(),
+		MeanInFlight:    r.meanInFlight(),
+		CV:              r.Spacing.Observed,
+		Duration:        r.loadDuration(),
+		ThinkTime:       r.Population.ThinkTime,
+		Lag:             r.Lateness.Lag,
+		ScheduleRebuilt: r.Lateness.Rebuilt,
+		UnseenGap:       r.Offered.Unseen,
+		BacklogGrew:     r.Backlog.Grew,
+	}
+	if r.flight.whole() {
+		r.Observed.PeakInFlight = schema.Known(r.flight.peak)
+	}
+}
+
+// Timed reports whether the declared mode sends by the clock, whatever the service does.
+func (r *Run) Timed() bool {
+	mode := r.Config.Arrival.Mode
+	return mode == schema.Open || mode == schema.Schedule
+}
+
+// ArrivalDriven reports whether the run is evidence about requests that arrive by themselves.
+func (r *Run) ArrivalDriven() bool {
+	return r.Timed() && r.Sends.Recorded && r.Dependence.Kind == Independent
+}
+
+// medianLatency is that of the rows' successes, else the reported one.
+func (r *Run) medianLatency() schema.Optional[schema.Seconds] {
+	return r.Latency.E2E.Success.P50.Else(stated(r.Config.Reported.E2E, "p50", "mean"))
+}
+
+// stated returns the first of the named latency figures that is reported.
+func stated(figures map[string]schema.Stated, names ...string) schema.Optional[schema.Seconds] {
+	for _, name := range names {
+		if figure, ok := figures[name]; ok {
+			return schema.Known(schema.Seconds(figure.Value))
+		}
+	}
+	return schema.Optional[schema.Seconds]{}
+}

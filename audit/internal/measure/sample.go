@@ -1,0 +1,149 @@
+package measure
+
+import (
+	"math"
+	"slices"
+
+	"github.com/traceaudit/traceaudit/audit/internal/trace"
+	"github.com/traceaudit/traceaudit/schema"
+)
+
+// sample answers exact order statistics. It orders its values only as far as the questions need, which for a few
+// percentiles of millions of values costs a fraction of a sort.
+type sample struct {
+	values []trace.Nanos
+	// fences are sorted positions p such that no value before p exceeds one from p on.
+	fences []int
+}
+
+// collect gathers the known values of n rows.
+func collect(n int, value func(i int) trace.Nanos) *sample {
+	s := &sample{}
+	for i := range n {
+		if v := value(i); v.Known() {
+			if s.values == nil {
+				s.values = make([]trace.Nanos, 0, n-i)
+			}
+			s.values = append(s.values, v)
+		}
+	}
+	return s
+}
+
+func (s *sample) len() int { return len(s.values) }
+
+// at returns the value that a sort would put at index k.
+func (s *sample) at(k int) trace.Nanos {
+	const sortBelow, patience = 32, 64
+	for round := 0; ; round++ {
+		f, _ := slices.BinarySearch(s.fences, k+1)
+		low, high := 0, len(s.values)
+		if f > 0 {
+			low = s.fences[f-1]
+		}
+		if f < len(s.fences) {
+			high = s.fences[f]
+		}
+		part := s.values[low:high]
+		if len(part) < sortBelow || round == patience {
+			slices.Sort(part)
+			return s.values[k]
+		}
+		pivot := pivotOf(part)
+		below := partition(part, pivot)
+		if below == 0 {
+			if below = partition(part, pivot+1); k-low < below {
+				return pivot
+			}
+		}
+		s.fences = slices.Insert(s.fences, f, low+below)
+	}
+}
+
+func pivotOf(part []trace.Nanos) trace.Nanos {
+	var picks [9]trace.Nanos
+	for i := range picks {
+		picks[i] = part[(len(part)-1)*i/8]
+	}
+	slices.Sort(picks[:])
+	return picks[4]
+}
+
+// partition moves the values below pivot to the front, without a branch that the data could mispredict.
+func partition(part []trace.Nanos, pivot trace.Nanos) (below int) {
+	for i, v := range part {
+		part[i], part[below] = part[below], v
+		step := 0
+		if v < pivot {
+			step = 1
+		}
+		below += step
+	}
+	return below
+}
+
+// rank is the index of the nearest-rank percentile p of n values.
+func rank(p float64, n int) int {
+	// 0.07 * 100 is 7.000000000000001 in binary.
+	return min(max(int(math.Ceil(p*float64(n)*(1-1e-14)))-1, 0), n-1)
+}
+
+// percentile is by nearest rank.
+func (s *sample) percentile(p float64) trace.Nanos { return s.at(rank(p, s.len())) }
+
+// interpolated is the value at a position between two indexes, in seconds.
+func (s *sample) interpolated(position float64) float64 {
+	position = min(max(position, 0), float64(s.len()-1))
+	low := float64(s.at(int(position)).Seconds())
+	return low + (position-math.Floor(position))*(float64(s.at(int(math.Ceil(position))).Seconds())-low)
+}
+
+// mean sums whole and part seconds as integers, so that the order of the rows can't change a digit.
+func (s *sample) mean() schema.Seconds {
+	var high, low int64
+	for _, v := range s.values {
+		high, low = high+int64(v>>30), low+int64(v&(1<<30-1))
+	}
+	return schema.Seconds((float64(high)*(1<<30) + float64(low)) / float64(s.len()) / 1e9)
+}
+
+func (s *sample) spread() trace.Nanos { return s.percentile(0.75) - s.percentile(0.25) }
+
+func (s *sample) distribution() schema.Distribution {
+	d := schema.Distribution{Count: schema.Known(s.len())}
+	if s.len() > 0 {
+		of := func(p float64) schema.Optional[schema.Seconds] { return schema.Known(s.percentile(p).Seconds()) }
+		d.Mean, d.P50, d.P90, d.P95, d.P99, d.Max = schema.Known(s.mean()), of(0.5), of(0.9), of(0.95), of(0.99), of(1)
+	}
+	return d
+}
+
+// unionAt returns index k of the sample's values and the sorted others together.
+func (s *sample) unionAt(others []trace.Nanos, k int) trace.Nanos {
+	// Find how many of the k + 1 least come from the others.
+	low, high := max(k+1-s.len(), 0), min(k+1, len(others))
+	for low < high {
+		if taken := (low + high) / 2; others[taken] < s.at(k-taken) {
+			low = taken + 1
+		} else {
+			high = taken
+		}
+	}
+	value := trace.NoTime
+	if low > 0 {
+		value = others[low-1]
+	}
+	if low <= k {
+		value = max(value, s.at(k-low))
+	}
+	return value
+}
+
+// Enough is how many requests it takes to show a percentile or an attainment p with 95% confidence.
+// It is unknown for p = 1, which no number of requests can show.
+func Enough(p float64) schema.Optional[int] {
+	if p >= 1 {
+		return count{}
+	}
+	return schema.Known(int(math.Ceil(math.Log(0.05) / math.Log(p))))
+}
