@@ -1,0 +1,100 @@
+package claims
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/traceaudit/traceaudit/audit/internal/say"
+	"github.com/traceaudit/traceaudit/schema"
+)
+
+// Across gives the answers that take several runs: claims and the capacity limit over each sweep, and repeatability.
+// It reads nothing but the runs' reports, and can be run again on a larger set of them.
+func Across(runs []schema.Run) {
+	for _, sweep := range sweeps(runs) {
+		answerTogether(sweep)
+		limit := capacityLimit(sweep)
+		for _, run := range sweep {
+			setCoverage(run, CapacityLimit, limit)
+		}
+	}
+	for _, alike := range repeats(runs) {
+		const enough = 3
+		n := distinct(alike)
+		c := untested("Repeat the run at least three times under the same conditions.",
+			"%s in this audit %s these conditions.", say.Of(n, "run"), say.Verb(n, "has", "have"))
+		if n >= enough {
+			c = tested("%s in this audit share these conditions.", say.Of(n, "run"))
+		}
+		for _, run := range alike {
+			setCoverage(run, repeatability, c)
+		}
+	}
+}
+
+func setCoverage(run *schema.Run, id string, c schema.Coverage) {
+	if i := slices.IndexFunc(run.Coverage, func(c schema.Coverage) bool { return c.ID == id }); i >= 0 {
+		run.Coverage[i] = c
+		run.Coverage[i].ID = id
+	}
+}
+
+// answerTogether lets a sweep answer each claim: contradicted if one run contradicts it, else supported if one
+// supports it.
+func answerTogether(sweep []*schema.Run) {
+	type decision struct {
+		by     *schema.Run
+		answer schema.Answer
+	}
+	decided := map[schema.Claim]decision{}
+	for _, run := range sweep {
+		for i := range run.Claims {
+			c := &run.Claims[i]
+			if c.Alone != nil {
+				c.Answer, c.Alone = *c.Alone, nil
+			}
+			if best := decided[c.Claim].answer.Status; c.Status != schema.ClaimUntested && best != schema.Contradicted && best != c.Status {
+				decided[c.Claim] = decision{run, c.Answer}
+			}
+		}
+	}
+	for _, run := range sweep {
+		for i := range run.Claims {
+			c := &run.Claims[i]
+			if d, ok := decided[c.Claim]; ok && d.answer.Status != c.Status {
+				own := c.Answer
+				c.Alone, c.Answer = &own, d.answer
+				c.Reason = fmt.Sprintf("Another run of this sweep decides it (%s). %s", d.by.Name, d.answer.Reason)
+			}
+		}
+	}
+}
+
+// capacityLimit looks for a load that was served and a higher one, really offered, that wasn't.
+func capacityLimit(sweep []*schema.Run) schema.Coverage {
+	var served, overloads []schema.Rate
+	for _, run := range sweep {
+		rate, known := run.Rates.Dispatched.Get()
+		switch {
+		case !known || !IsTested(run, "independent-arrivals"):
+		case run.Served.Is(true):
+			served = append(served, rate)
+		case run.Served.Is(false):
+			overloads = append(overloads, rate)
+		}
+	}
+	switch {
+	case len(sweep) == 1:
+		return untested(AskForSweep, "One load can't show where the limit is.")
+	case len(served)+len(overloads) == 0:
+		return fellShort(AskForSweep, "No run of the sweep shows both that requests arrived by the clock and how they fared.")
+	case len(served) == 0:
+		return fellShort(AskForSweep, "The sweep shows no load that was served; the lowest that wasn't is %v.", slices.Min(overloads))
+	}
+	highest := slices.Max(served)
+	const distinctly = 1.05
+	if overloads = slices.DeleteFunc(overloads, func(r schema.Rate) bool { return r < highest*distinctly }); len(overloads) == 0 {
+		return fellShort(AskForSweep, "The sweep served %v, and shows no higher load that was offered and not served.", highest)
+	}
+	return tested("The sweep served %v, and didn't serve %v.", highest, slices.Min(overloads))
+}
