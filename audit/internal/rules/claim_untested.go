@@ -1,0 +1,43 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/traceaudit/traceaudit/schema"
+)
+
+var claimUntested = Rule{
+	ID:    "claim-untested",
+	Level: schema.Warning,
+	Fires: "The evidence neither supports nor contradicts a claim. An error for a claim of the policy, or a coverage " +
+		"id that it requires.",
+	Why:  "A claim that no run tested is a promise.",
+	Mend: "Make the run that the finding describes.",
+	gist: "that leaves a demand untested",
+	conclude: func(run *schema.Run, required []string) *finding {
+		open := answersWith(run, schema.ClaimUntested)
+		var messages, asks []string
+		f := found("")
+		if len(open) > 0 {
+			messages, f.Location = append(messages, recite(open, "is untested")), open[0].Location
+		}
+		for _, c := range open {
+			if asks = append(asks, c.Ask); c.Required {
+				f.as(schema.Error)
+			}
+		}
+		for _, c := range run.Coverage {
+			if c.Status == schema.Untested && slices.Contains(required, c.ID) {
+				messages, asks = append(messages, fmt.Sprintf("The policy requires %s, which is untested. %s", c.ID, c.Reason)), append(asks, c.Ask)
+				f.as(schema.Error)
+			}
+		}
+		if messages == nil {
+			return nil
+		}
+		f.Message = strings.Join(messages, " ")
+		return f.ask("%s", strings.Join(slices.Compact(asks), " "))
+	},
+}

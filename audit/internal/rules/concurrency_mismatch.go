@@ -1,0 +1,37 @@
+package rules
+
+import (
+	"github.com/traceaudit/traceaudit/audit/internal/measure"
+	"github.com/traceaudit/traceaudit/audit/internal/say"
+	"github.com/traceaudit/traceaudit/schema"
+)
+
+var concurrencyMismatch = Rule{
+	ID:    "concurrency-mismatch",
+	Level: schema.Warning,
+	Fires: "The load is declared closed at N, but more were in flight, or far fewer with no think time declared.",
+	Why: "The figures belong to the number that was really outstanding, which is not the one they are published " +
+		"under.",
+	Mend: "Keep N requests outstanding throughout, or declare the think time.",
+	gist: "the declared concurrency was not held",
+	check: func(run *measure.Run) *finding {
+		p, declared := run.Population, say.Count(run.Config.Arrival.Concurrency.Or(0))
+		var f *finding
+		switch {
+		case p.Exceeded && run.Observed.PeakInFlight.IsKnown():
+			f = found("Up to %s requests were in flight, in a closed loop declared at %s.", say.Count(run.Observed.PeakInFlight.Or(0)), declared)
+		case p.Exceeded:
+			f = found("A mean of %s requests were in flight, in a closed loop declared at %s.", say.Number(run.Observed.MeanInFlight.Or(0)), declared)
+		case p.Short && run.Sends.Recorded:
+			f = found("A mean of %s requests were in flight while the load ran, not the declared %s, and no think time is declared.",
+				say.Number(p.Held.Or(0)), declared)
+		case p.Short:
+			f = found("A mean of at most %s requests were in flight while the load ran, not the declared %s, and no think time is declared.",
+				say.Number(p.Held.Or(0)), declared)
+		default:
+			return nil
+		}
+		return f.ask("Repeat the run with %s requests outstanding throughout, or state the pause between requests.", declared).
+			at("arrival.concurrency")
+	},
+}

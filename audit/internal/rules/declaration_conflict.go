@@ -1,0 +1,29 @@
+package rules
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/traceaudit/traceaudit/audit/internal/measure"
+	"github.com/traceaudit/traceaudit/schema"
+)
+
+var declarationConflict = Rule{
+	ID:    "declaration-conflict",
+	Level: schema.Error,
+	Fires: "The config and the tool's own files declare different loads.",
+	Why:   "At most one of the two describes this run.",
+	Mend:  "Correct the config, or supply the files of the run that it describes.",
+	gist:  "the files declare different loads",
+	check: func(run *measure.Run) *finding {
+		if len(run.Conflicts) == 0 {
+			return nil
+		}
+		var conflicts []string
+		for _, c := range run.Conflicts {
+			conflicts = append(conflicts, fmt.Sprintf("%s is declared as %s, but %s records %s", c.Key, c.Declared, c.RecordedIn, c.Recorded))
+		}
+		return found("The declarations disagree: %s.", strings.Join(conflicts, "; ")).
+			ask("Confirm which load settings this run used.").at(run.Conflicts[0].Key)
+	},
+}

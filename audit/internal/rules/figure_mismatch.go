@@ -1,0 +1,31 @@
+package rules
+
+import (
+	"github.com/traceaudit/traceaudit/audit/internal/measure"
+	"github.com/traceaudit/traceaudit/schema"
+)
+
+var figureMismatch = Rule{
+	ID:    "figure-mismatch",
+	Level: schema.Error,
+	Fires: "No basis reproduces a reported figure other than a count, or figures contradict each other.",
+	Why:   "The figure comes from other data than this, or from a method that nobody stated.",
+	Mend:  "Supply the rows and the method behind the figure, or correct it.",
+	gist:  "a reported figure doesn't match the evidence",
+	check: func(run *measure.Run) *finding {
+		wrong := figuresWhere(run, func(f measure.Figure) bool { return f.Kind != measure.CountFigure && f.Status == schema.Mismatch })
+		if len(wrong) == 0 {
+			return nil
+		}
+		first := wrong[0]
+		f := found("The reported %s of %s can't be right: %s.", spoken(first), first.Display(first.Reported), first.Basis)
+		if first.Recomputed.IsKnown() && !first.Contradicted {
+			reported, recomputed := apart(first)
+			f = found("The reported %s is %s, but the evidence gives %s: %s.", spoken(first), reported, recomputed, first.Basis)
+		}
+		if len(wrong) > 1 {
+			f.and("Nor does the evidence give %s.", others(wrong))
+		}
+		return f.ask("Show how the %s was computed, and from which requests.", spoken(first)).at(reportedKeys(first)...)
+	},
+}

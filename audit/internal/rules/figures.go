@@ -1,0 +1,57 @@
+package rules
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/traceaudit/traceaudit/audit/internal/measure"
+	"github.com/traceaudit/traceaudit/audit/internal/say"
+)
+
+// figuresWhere picks reported figures, with those that buyers quote first.
+func figuresWhere(run *measure.Run, keep func(f measure.Figure) bool) (figures []measure.Figure) {
+	for _, f := range run.Figures {
+		if keep(f) {
+			figures = append(figures, f)
+		}
+	}
+	prominence := func(f measure.Figure) int {
+		if f.Kind != measure.LatencyFigure {
+			return 0
+		}
+		_, statistic, _ := strings.Cut(f.Name, ".")
+		return 4 - slices.Index([]string{"mean", "p50", "p95", "p99"}, statistic)
+	}
+	slices.SortStableFunc(figures, func(a, b measure.Figure) int { return prominence(a) - prominence(b) })
+	return figures
+}
+
+// spoken turns a figure's key into words: "e2e p99", "error rate".
+func spoken(f measure.Figure) string {
+	name := strings.Replace(f.Name, ".", " ", 1)
+	return strings.NewReplacer("_", " ", "ttft", "TTFT", "tpot", "TPOT", "itl", "ITL").Replace(name)
+}
+
+// others says that more figures share the fault of the first.
+func others(figures []measure.Figure) string {
+	const most = 3
+	var names []string
+	for _, f := range figures[1:] {
+		names = append(names, spoken(f))
+	}
+	if len(names) > most {
+		names = append(names[:most-1], say.Count(len(names)-most+1)+" more figures")
+	}
+	return say.List(names)
+}
+
+func reportedKeys(f measure.Figure) []string { return []string{"reported." + f.Name, "reported"} }
+
+// apart writes a reported and a recomputed value so that they differ to the eye.
+func apart(f measure.Figure) (reported, recomputed string) {
+	reported, recomputed = f.Display(f.Reported), f.Display(f.Recomputed.Or(0))
+	if reported == recomputed {
+		recomputed += " (" + say.Number(100*(f.Recomputed.Or(0)/f.Reported-1)) + "% off)"
+	}
+	return reported, recomputed
+}

@@ -1,0 +1,37 @@
+package rules
+
+import (
+	"github.com/traceaudit/traceaudit/audit/internal/measure"
+	"github.com/traceaudit/traceaudit/audit/internal/say"
+	"github.com/traceaudit/traceaudit/schema"
+)
+
+var outcomesUnrecorded = Rule{
+	ID:    "outcomes-unrecorded",
+	Level: schema.Warning,
+	Fires: "The evidence cannot show failed or unfinished requests.",
+	Why:   "A run in which half the requests failed would leave the same record as one in which none did.",
+	Mend:  "Record every request that was sent, with its outcome.",
+	gist:  "other requests may have left no record",
+	check: func(run *measure.Run) *finding {
+		var f *finding
+		switch failures, open := run.HidesFailures(), run.HidesUnfinished(); {
+		case run.HasRows && !run.Eventual.Success.IsKnown():
+			f = found("The trace doesn't say which of its %s succeeded: it has no outcome, status or error.", say.Of(run.Seen(), "request"))
+		case failures && !run.Habits.DropsFailures:
+			f = found("This format keeps no record of requests that got no HTTP answer, so the number sent is unknown.")
+		case failures && open:
+			f = found("This format keeps no record of failed or unfinished requests, so the number sent is unknown.")
+		case failures:
+			f = found("This file keeps no record of failed requests, so the number sent is unknown.")
+		case open:
+			f = found("This format keeps no record of requests that were still running at the end, so the number sent is unknown.")
+		case run.Unexplained > 0:
+			f = found("%s of the %s requests sent %s no stated outcome.",
+				say.Count(run.Unexplained), say.Count(run.Seen()), say.Verb(run.Unexplained, "has", "have"))
+		default:
+			return nil
+		}
+		return f.ask("Supply the number of requests sent, and how each one ended.").by(run.Habits.Recording.Failures)
+	},
+}

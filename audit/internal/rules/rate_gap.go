@@ -1,0 +1,39 @@
+package rules
+
+import (
+	"math"
+
+	"github.com/traceaudit/traceaudit/audit/internal/measure"
+	"github.com/traceaudit/traceaudit/audit/internal/say"
+	"github.com/traceaudit/traceaudit/schema"
+)
+
+var rateGap = Rule{
+	ID:    "rate-gap",
+	Level: schema.Error,
+	Fires: "The dispatch rate misses the intended rate by more than the tolerance and sampling noise. A warning " +
+		"where the format drops requests, which may be the missing ones.",
+	Why:  "The figures are published under a load that the service never got.",
+	Mend: "Repeat the run with a generator that keeps up, or publish the rate that was really sent.",
+	gist: "that is not the declared rate",
+	check: func(run *measure.Run) *finding {
+		t, intended := run.Offered, run.Rates.Intended.Or(0)
+		if !t.Missed {
+			return nil
+		}
+		side := "below"
+		if t.Rate > intended {
+			side = "above"
+		}
+		f := found("Requests were sent at %v, %v %s the intended %v.", t.Rate, schema.Share(math.Abs(float64(t.Rate/intended)-1)), side, intended)
+		switch {
+		case run.Sends.Partial && t.Rate < intended:
+			f.as(schema.Warning).and("That counts only the requests on record: this format drops some, and they may be the missing ones.")
+		case t.ScheduleAtFault:
+			f.and("The sends kept to their schedule, but the schedule itself is off the declared rate.")
+		case !t.Exact:
+			f.and("Chance doesn't explain that over %s.", say.Of(run.Seen(), "request"))
+		}
+		return f.ask("Repeat the run so that %v are really sent, or publish it as a run at %v.", intended, t.Rate).at("arrival.rate", "arrival.mode")
+	},
+}

@@ -1,0 +1,29 @@
+package rules
+
+import (
+	"github.com/traceaudit/traceaudit/audit/internal/measure"
+	"github.com/traceaudit/traceaudit/audit/internal/say"
+	"github.com/traceaudit/traceaudit/schema"
+)
+
+var retries = Rule{
+	ID:    "retries",
+	Level: schema.Note,
+	Fires: "Attempts outnumber requests.",
+	Why:   "Retries hide first failures from the success rate, and add load and cost.",
+	Mend:  "Publish the share of requests that succeeded at the first attempt.",
+	gist:  "some took retries",
+	check: func(run *measure.Run) *finding {
+		const ask = "State the retry policy, and whether retries are billed."
+		if n := run.Faults.UntiedRetries; n > 0 {
+			return found("%s %s no request id, so each is counted as a request of its own.",
+				say.Of(n, "retry"), say.Verb(n, "has", "have")).ask("Supply the request id of every attempt.")
+		}
+		n := run.Eventual.Retries.Or(0)
+		if n == 0 {
+			return nil
+		}
+		return found("%s took %s. Each is timed from its first send, and has its last attempt's outcome.",
+			say.Of(run.Seen(), "request"), say.Of(n, "retry")).ask(ask)
+	},
+}

@@ -1,0 +1,143 @@
+// Package rules turns measurements into findings. A rule is a plain value in a file of its own.
+package rules
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/traceaudit/traceaudit/audit/internal/measure"
+	"github.com/traceaudit/traceaudit/schema"
+)
+
+// Rule is one kind of fault in the evidence, with its explanation.
+type Rule struct {
+	ID    string
+	Level schema.Severity
+	// Fires says when, Why says what it costs a reader, and Mend what the owner of the evidence can do.
+	Fires, Why, Mend string
+	// gist ends the verdict of a run whose worst finding this is.
+	gist string
+
+	// A rule has one of these. check judges a run's measurements. conclude judges its report, once the other runs
+	// of the audit have had their say in its claims and coverage.
+	check    func(run *measure.Run) *finding
+	conclude func(run *schema.Run, required []string) *finding
+}
+
+// All lists the rules, in the order in which findings of one severity are reported.
+var All = []Rule{
+	modeUnstated, declarationConflict, completionDriven, concurrencyMismatch, patternMismatch,
+	rateGap, lateDispatch, completionGap, backlogGrowth,
+	countMismatch, undispatched, unfinished, outcomesUnrecorded, duplicateID, retries, timeOrder,
+	falseSuccess, shortOutput, implausibleTiming,
+	successOnlyLatency, mixedLatency, thinTail, inflatedThroughput, figureMismatch, capacityUnproven, goodputUndefined,
+	noTrace, undisclosed, claimContradicted, claimUntested,
+}
+
+// Check runs the rules that judge one run by itself.
+func Check(run *measure.Run) []schema.Finding {
+	findings := []schema.Finding{}
+	for _, rule := range All {
+		if rule.check != nil {
+			findings = rule.report(findings, rule.check(run), run.Config.Origins, run.Files)
+		}
+	}
+	return findings
+}
+
+// Conclude gives a run the findings that depend on its claims and coverage, in place of any that it had.
+// required lists the coverage ids that the policy insists on.
+func Conclude(run *schema.Run, required []string) {
+	for _, rule := range All {
+		if rule.conclude != nil {
+			run.Findings = slices.DeleteFunc(run.Findings, func(f schema.Finding) bool { return f.Rule == rule.ID })
+			run.Findings = rule.report(run.Findings, rule.conclude(run, required), nil, run.Files)
+		}
+	}
+}
+
+// Sort puts the worst findings first, and waived ones last.
+func Sort(findings []schema.Finding) {
+	place := func(f schema.Finding) int {
+		level := slices.Index([]schema.Severity{schema.Error, schema.Warning, schema.Note}, f.Severity)
+		if f.Waived {
+			level += 3
+		}
+		return level*len(All) + slices.IndexFunc(All, func(r Rule) bool { return r.ID == f.Rule })
+	}
+	slices.SortStableFunc(findings, func(a, b schema.Finding) int { return place(a) - place(b) })
+}
+
+// finding is what a rule says; the rest of a schema.Finding follows from the rule and the run.
+type finding struct {
+	schema.Finding
+	// keys are the config keys that make the claim, the likeliest first.
+	keys []string
+}
+
+func found(format string, args ...any) *finding {
+	return &finding{Finding: schema.Finding{Message: fmt.Sprintf(format, args...)}}
+}
+
+// and adds a sentence to the message.
+func (f *finding) and(format string, args ...any) *finding {
+	f.Message += " " + fmt.Sprintf(format, args...)
+	return f
+}
+
+func (f *finding) ask(format string, args ...any) *finding {
+	f.Ask = fmt.Sprintf(format, args...)
+	return f
+}
+
+// by names the tool's own setting for what the ask wants, where there is one.
+func (f *finding) by(setting string) *finding {
+	if setting != "" {
+		f.Ask = strings.TrimSuffix(f.Ask, ".") + " (" + setting + ")."
+	}
+	return f
+}
+
+func (f *finding) at(keys ...string) *finding {
+	f.keys = keys
+	return f
+}
+
+func (f *finding) as(level schema.Severity) *finding {
+	f.Severity = level
+	return f
+}
+
+func (f *finding) naming(ids []string) *finding {
+	f.Examples = ids
+	return f
+}
+
+func (r Rule) report(findings []schema.Finding, f *finding, origins map[string]schema.Location, files []schema.File) []schema.Finding {
+	if f == nil {
+		return findings
+	}
+	if f.Rule = r.ID; f.Severity == "" {
+		f.Severity = r.Level
+	}
+	if f.Location.Path == "" {
+		f.Location = Locate(origins, files, f.keys...)
+	}
+	return append(findings, f.Finding)
+}
+
+// Locate returns where the first of the keys is declared in a file, else the run's main file.
+func Locate(origins map[string]schema.Location, files []schema.File, keys ...string) schema.Location {
+	for _, key := range keys {
+		if place, ok := origins[key]; ok && !strings.HasPrefix(place.Path, "--") {
+			return place
+		}
+	}
+	if len(files) == 0 {
+		return schema.Location{}
+	}
+	return schema.Location{Path: files[0].Path}
+}
+
+func share(part, whole int) schema.Share { return schema.Share(float64(part) / float64(max(whole, 1))) }

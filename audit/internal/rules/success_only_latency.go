@@ -1,0 +1,76 @@
+package rules
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/traceaudit/traceaudit/audit/internal/measure"
+	"github.com/traceaudit/traceaudit/audit/internal/say"
+	"github.com/traceaudit/traceaudit/schema"
+)
+
+var successOnlyLatency = Rule{
+	ID:    "success-only-latency",
+	Level: schema.Error,
+	Fires: "A reported latency covers only successes while other requests exist. A warning where it is labelled so, " +
+		"where under 1% are left out, or where its population cannot be told.",
+	Why: "The requests that were rejected, failed or never finished are the ones that a user minds most. Leave " +
+		"them out, and a service looks faster the more it drops.",
+	Mend: "Publish each latency with its population and the share of requests that it leaves out.",
+	gist: "the reported latency covers only the successes",
+	check: func(run *measure.Run) *finding {
+		sent := run.Seen()
+		latencies := figuresWhere(run, func(f measure.Figure) bool { return f.Kind == measure.LatencyFigure })
+		if slices.ContainsFunc(latencies, func(f measure.Figure) bool {
+			return f.Status != schema.Unverifiable && f.Covers == schema.OfEnded && f.Status != schema.Mismatch
+		}) {
+			latencies = slices.DeleteFunc(latencies, func(f measure.Figure) bool { return timingName(f) == "e2e" })
+		}
+		const ask = "Report latency over all requests sent, or state beside it how many it leaves out."
+		for _, figure := range latencies {
+			covered := figure.Requests.Or(sent)
+			if figure.Covers != schema.OfSuccesses || leftOut(run, covered) == 0 {
+				continue
+			}
+			left := leftOut(run, covered)
+			f := found("The reported %s of %s covers only the %s, and leaves out %s of the %s requests sent.",
+				spoken(figure), figure.Display(figure.Reported), say.Of(sent-left, "success"), say.Count(left), say.Count(sent))
+			if run.Config.Reported.Population == schema.OfSuccesses || float64(share(left, sent)) < run.Limits.LeftOut {
+				f.as(schema.Warning)
+			}
+			return overAllSent(f, run, figure, sent-left).ask(ask).at(reportedKeys(figure)...)
+		}
+		if left := sent - run.Eventual.Success.Or(sent); left > 0 && len(latencies) > 0 && latencies[0].Covers == "" && latencies[0].Status == schema.Unverifiable {
+			return found("The reported %s doesn't say which requests it covers, and %s of the %s sent didn't succeed.",
+				spoken(latencies[0]), say.Count(left), say.Count(sent)).as(schema.Warning).ask(ask).at(reportedKeys(latencies[0])...)
+		}
+		return nil
+	},
+}
+
+func timingName(f measure.Figure) string {
+	name, _, _ := strings.Cut(f.Name, ".")
+	return name
+}
+
+// leftOut counts the requests sent that a figure over so many successes doesn't cover.
+func leftOut(run *measure.Run, covered int) int {
+	successes := run.Eventual.Success.Or(run.Seen())
+	if run.Cohort.Success.Is(covered) && run.Cohort.Unfinished.Or(0) > 0 {
+		successes = covered
+	}
+	return run.Seen() - successes
+}
+
+// overAllSent says what a percentile of the successes means for everyone.
+func overAllSent(f *finding, run *measure.Run, figure measure.Figure, successes int) *finding {
+	if figure.P == 0 {
+		return f
+	}
+	sent := run.Seen()
+	f.and("It vouches for %v of them.", schema.Share(figure.P)*share(successes, sent))
+	if most := share(sent-run.Unsuccessful, sent); float64(most) < figure.P && run.Eventual.Dispatched.IsKnown() {
+		f.and("Over all of them there is no %s, since at most %v can ever succeed.", strings.TrimPrefix(figure.Name, timingName(figure)+"."), most)
+	}
+	return f
+}

@@ -1,0 +1,72 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/traceaudit/traceaudit/audit/internal/say"
+	"github.com/traceaudit/traceaudit/schema"
+)
+
+// Verdict says in one sentence what a run shows, and what is worst about its evidence. The findings must be sorted.
+func Verdict(run *schema.Run) string {
+	fired := func(rule Rule) bool {
+		return slices.ContainsFunc(run.Findings, func(f schema.Finding) bool { return f.Rule == rule.ID })
+	}
+	shown := whatHappened(run)
+	if intended, ok := run.Rates.Intended.Get(); ok && fellBehind(run) && (fired(rateGap) || fired(completionGap)) {
+		shown = fmt.Sprintf("the run did not serve %v: %s", intended, shown)
+		if fired(rateGap) {
+			return say.Sentence(shown)
+		}
+	}
+	if len(run.Findings) > 0 && run.Findings[0].Severity == schema.Error && !run.Findings[0].Waived {
+		worst := All[slices.IndexFunc(All, func(r Rule) bool { return r.ID == run.Findings[0].Rule })]
+		return say.Sentence(shown + "; " + worst.gist)
+	}
+	switch {
+	case fired(backlogGrowth):
+		shown += "; " + backlogGrowth.gist
+	case fired(noTrace):
+		shown += "; " + noTrace.gist
+	case fired(outcomesUnrecorded):
+		shown += "; " + outcomesUnrecorded.gist
+	default:
+		shown += "; the evidence has no error"
+	}
+	return say.Sentence(shown)
+}
+
+func fellBehind(run *schema.Run) bool {
+	rate, known := run.Rates.Success.Else(run.Rates.Dispatched).Get()
+	return known && rate < run.Rates.Intended.Or(0)
+}
+
+// whatHappened gives the run's outcome in the best terms that the evidence allows.
+func whatHappened(run *schema.Run) string {
+	successes, counted := run.Eventual.Success.Get()
+	sent, sentKnown := run.Eventual.Dispatched.Get()
+	rates, mode := run.Rates, run.Config.Arrival.Mode
+	var outcome string
+	switch {
+	case counted && rates.Dispatched.IsKnown() && rates.Success.IsKnown() && mode != schema.Closed && mode != schema.Batch && (successes < sent || rates.Window.IsKnown()):
+		return fmt.Sprintf("%v were sent and %v succeeded", rates.Dispatched.Or(0), rates.Success.Or(0))
+	case counted && sentKnown && successes == sent && sent > 1:
+		outcome = fmt.Sprintf("all %s succeeded", say.Of(sent, "request"))
+	case counted && sentKnown:
+		outcome = fmt.Sprintf("%s of %s succeeded", say.Count(successes), say.Of(sent, "request"))
+	case counted:
+		outcome = say.Of(successes, "request") + " succeeded"
+	case sentKnown:
+		return say.Of(sent, "request") + say.Verb(sent, " was", " were") + " sent, with unknown outcomes"
+	default:
+		return "the number of requests is unknown"
+	}
+	if rate, ok := rates.Dispatched.Get(); ok && (mode == schema.Open || mode == schema.Schedule) {
+		return fmt.Sprintf("%v were sent and %s", rate, outcome)
+	}
+	if rate, ok := rates.Success.Get(); ok && successes > 0 {
+		outcome += ", at " + rate.String()
+	}
+	return outcome
+}
