@@ -1,0 +1,24 @@
+package audit
+
+import (
+	"github.com/traceaudit/traceaudit/audit/internal/rules"
+	"github.com/traceaudit/traceaudit/schema"
+)
+
+// Rule explains one kind of finding.
+type Rule struct {
+	ID string
+	// Level is the usual severity of its findings.
+	Level schema.Severity
+	// Fires says when, Why says what it costs a reader, and Mend what the owner of the evidence can do.
+	Fires, Why, Mend string
+}
+
+// Rules lists every rule.
+func Rules() []Rule {
+	all := make([]Rule, len(rules.All))
+	for i, r := range rules.All {
+		all[i] = Rule{ID: r.ID, Level: r.Level, Fires: r.Fires, Why: r.Why, Mend: r.Mend}
+	}
+	return all
+}

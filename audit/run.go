@@ -1,0 +1,95 @@
+package audit
+
+import (
+	"context"
+	"fmt"
+	"strconv"
+
+	"github.com/traceaudit/traceaudit/audit/internal/claims"
+	"github.com/traceaudit/traceaudit/audit/internal/find"
+	"github.com/traceaudit/traceaudit/audit/internal/measure"
+	"github.com/traceaudit/traceaudit/audit/internal/rules"
+	"github.com/traceaudit/traceaudit/audit/internal/trace"
+	"github.com/traceaudit/traceaudit/schema"
+)
+
+// auditor audits runs one at a time.
+type auditor struct {
+	limits measure.Thresholds
+}
+
+// result is what one unit of files gave. It keeps none of their rows.
+type result struct {
+	runs   []schema.Run
+	errors []schema.InputError
+}
+
+func (a auditor) unit(ctx context.Context, unit *find.Unit) (r result) {
+	all, err := unit.Read(ctx)
+	if err != nil {
+		r.errors = append(r.errors, schema.InputError{Path: unit.Path(), Message: err.Error()})
+	}
+	for _, evidence := range all {
+		run, err := a.run(evidence)
+		if err != nil {
+			r.errors = append(r.errors, schema.InputError{Path: unit.Path(), Message: fmt.Sprintf("%s: %v.", unit.Path(), err)})
+			continue
+		}
+		r.runs = append(r.runs, run)
+	}
+	return r
+}
+
+// run gives all that one run shows by itself.
+func (a auditor) run(e *trace.Evidence) (schema.Run, error) {
+	m, err := measure.Measure(e, a.limits)
+	if err != nil {
+		return schema.Run{}, err
+	}
+	run := schema.Run{
+		Name: e.Name, Format: e.Format, Files: e.Files, Sweep: e.Sweep, Config: e.Config, Columns: e.Columns, Notes: notes(m),
+		Arrival: schema.Arrivals{Declared: declared(e.Config.Arrival), Observed: m.Observed},
+		Cohort:  m.Cohort, Eventual: m.Eventual, Rates: m.Rates, Latency: m.Latency,
+		Work: m.Work.Work, Cost: m.Cost, Phases: m.Phases, Served: m.Served,
+		Figures: []schema.Figure{}, Findings: rules.Check(m), Claims: []schema.ClaimAnswer{}, Coverage: claims.Cover(m),
+	}
+	run.Config.Origins = nil
+	for _, f := range m.Figures {
+		f.Location = rules.Locate(e.Config.Origins, e.Files, "reported."+f.Name, "reported")
+		run.Figures = append(run.Figures, f.Figure)
+	}
+	for i, claim := range e.Config.Claims {
+		if claim.ID == "" {
+			claim.ID = "claim-" + strconv.Itoa(i+1)
+		}
+		answer := claims.Answer(m, claim, e.Demands[claim.Arrival.Schedule])
+		answer.Location = rules.Locate(e.Config.Origins, e.Files, "claims."+strconv.Itoa(i), "claims")
+		run.Claims = append(run.Claims, answer)
+	}
+	return run, nil
+}
+
+func declared(a schema.Arrival) schema.DeclaredArrival {
+	d := schema.DeclaredArrival{Rate: a.Rate, CV: a.CV, Concurrency: a.Concurrency}
+	if a.Mode != "" {
+		d.Mode = schema.Known(a.Mode)
+	}
+	if a.Pattern != "" {
+		d.Pattern = schema.Known(a.Pattern)
+	}
+	return d
+}
+
+// notes adds what a reader of the figures should know, though it is no fault.
+func notes(m *measure.Run) []string {
+	notes := m.Notes
+	const muchCached = 0.1
+	if cached := m.Work.CachedShare.Or(0); cached >= muchCached {
+		notes = append(notes, fmt.Sprintf("%v of the input tokens came from a cache. Prompts that share less will wait longer for their first token.",
+			schema.Share(cached)))
+	}
+	if m.AssumesBilling() {
+		notes = append(notes, "The trace doesn't say which attempts were billed. The cost counts all but the rejected ones.")
+	}
+	return notes
+}
