@@ -1,0 +1,75 @@
+// Package report renders an audit. Every format is drawn from a [schema.Report] alone, so a stored report renders
+// exactly as the audit did.
+package report
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/traceaudit/traceaudit/schema"
+)
+
+// Format names an output format.
+type Format string
+
+// The formats.
+const (
+	Text Format = "text"
+	JSON Format = "json"
+)
+
+// Options change how a report is rendered. A format ignores those that mean nothing to it.
+type Options struct {
+	// Details gives every run in full, with every figure and coverage question.
+	Details bool
+	// Color uses a terminal's colours.
+	Color bool
+}
+
+// renderer writes one format. A bufio.Writer keeps its first error, so a renderer needn't check each write.
+type renderer struct {
+	format     Format
+	extensions []string
+	write      func(w *bufio.Writer, r *schema.Report, opts Options) error
+}
+
+var renderers = []renderer{
+	{Text, []string{".txt", ".text"}, writeText},
+	{JSON, []string{".json"}, writeJSON},
+}
+
+// Formats lists the formats.
+func Formats() []Format {
+	formats := make([]Format, len(renderers))
+	for i, r := range renderers {
+		formats[i] = r.format
+	}
+	return formats
+}
+
+// FormatOf returns the format that a file's extension stands for.
+func FormatOf(path string) (Format, bool) {
+	for _, r := range renderers {
+		if slices.Contains(r.extensions, strings.ToLower(filepath.Ext(path))) {
+			return r.format, true
+		}
+	}
+	return "", false
+}
+
+// Write renders a report in one format.
+func Write(w io.Writer, r *schema.Report, format Format, opts Options) error {
+	i := slices.IndexFunc(renderers, func(r renderer) bool { return r.format == format })
+	if i < 0 {
+		return fmt.Errorf("there is no format %q. Use one of %v", format, Formats())
+	}
+	buffered := bufio.NewWriter(w)
+	if err := renderers[i].write(buffered, r, opts); err != nil {
+		return err
+	}
+	return buffered.Flush()
+}

@@ -1,0 +1,185 @@
+package report
+
+import (
+	"bufio"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/traceaudit/traceaudit/schema"
+)
+
+const labelWidth = 10
+
+func writeText(w *bufio.Writer, r *schema.Report, opts Options) error {
+	t := terminal{w, opts.Color}
+	if len(r.Runs) > 1 {
+		if err := t.overview(r, opts.Details); err != nil || !opts.Details {
+			return err
+		}
+	}
+	for i := range r.Runs {
+		if len(r.Runs) > 1 {
+			t.println("\n" + strings.Repeat("-", columns))
+		}
+		if err := t.run(&r.Runs[i], opts.Details); err != nil {
+			return err
+		}
+	}
+	if len(r.Runs) <= 1 && (len(r.Errors) > 0 || (r.Skipped > 0 && opts.Details)) {
+		t.println("")
+		t.hang("", 0, leftAside(r))
+	}
+	return nil
+}
+
+func (t terminal) run(run *schema.Run, details bool) error {
+	t.headline(run)
+	t.println("")
+	for _, f := range facts(run) {
+		t.lines(f.label, f.lines)
+	}
+	t.lines("Read", reading(run, details))
+
+	if g := latencyGrid(run, details); len(g.rows) > 0 {
+		t.println("")
+		if err := t.table(g); err != nil {
+			return err
+		}
+	}
+	if g, hidden := figureGrid(run, details); len(g.rows) > 0 {
+		t.println("")
+		if err := t.table(g); err != nil {
+			return err
+		}
+		if len(hidden) > 0 {
+			t.println(fmt.Sprintf("and %d more: %s (--details lists them)", len(hidden), summarise(hidden)))
+		}
+	}
+	t.findings(run, details)
+	t.claims(run)
+	t.coverage(run, details)
+	t.asks(run, details)
+	return nil
+}
+
+func (t terminal) headline(run *schema.Run) {
+	name, verdict := plain(run.Name), status(run.Passed)
+	if len(name)+len(verdict)+len(run.Verdict)+4 <= columns {
+		t.println(name + "  " + t.paint(verdict) + "  " + plain(run.Verdict))
+		return
+	}
+	t.hang("", 0, name)
+	t.hang(verdict, len(verdict)+2, run.Verdict)
+}
+
+func (t terminal) lines(label string, lines []string) {
+	for _, text := range lines {
+		t.hang(label, labelWidth, text)
+		label = ""
+	}
+}
+
+// reading says how the files were read, where a reader couldn't guess it.
+func reading(run *schema.Run, details bool) []string {
+	var mapped []string
+	for _, m := range run.Columns {
+		mapped = append(mapped, m.From+" as "+m.Column+when(m.Unit != "", " ("+m.Unit+")"))
+	}
+	lines := append(line(mapped...), run.Notes...)
+	if details {
+		for _, f := range run.Files {
+			lines = append(lines, fmt.Sprintf("%s: %s, SHA-256 %.12s", f.Role, f.Path, f.SHA256))
+		}
+	}
+	return lines
+}
+
+func (t terminal) findings(run *schema.Run, details bool) {
+	t.println("")
+	if len(run.Findings) == 0 {
+		t.println("No findings.")
+	}
+	for _, f := range run.Findings {
+		text := f.Rule + ": " + f.Message
+		if len(f.Examples) > 0 && (details || f.Severity == schema.Error) {
+			text += " For example: " + strings.Join(f.Examples, ", ") + "."
+		}
+		t.hang(severity(f), labelWidth, text)
+	}
+}
+
+func (t terminal) claims(run *schema.Run) {
+	label := "Claims"
+	for _, c := range run.Claims {
+		if label != "" {
+			t.println("")
+		}
+		text := fmt.Sprintf("%s: %s", c.ID, c.Status)
+		if c.Status == schema.Supported || !fired(run, "claim-"+string(c.Status)) {
+			text += ". " + c.Reason
+		}
+		t.hang(label, labelWidth, text)
+		label = ""
+	}
+}
+
+func (t terminal) coverage(run *schema.Run, details bool) {
+	var tested, untested, rest []string
+	for _, c := range run.Coverage {
+		switch {
+		case c.Status == schema.Tested && details:
+			tested = append(tested, c.ID+": "+c.Reason)
+		case c.Status == schema.Tested:
+		case c.Particular || details:
+			untested = append(untested, c.ID+": "+c.Reason)
+		default:
+			rest = append(rest, c.ID)
+		}
+	}
+	if rest != nil {
+		untested = append(untested, when(untested != nil, "also: ")+strings.Join(rest, ", "))
+	}
+	t.println("")
+	t.lines("Tested", tested)
+	t.lines("Untested", untested)
+}
+
+func (t terminal) asks(run *schema.Run, details bool) {
+	list := asks(run, details)
+	if len(list) == 0 {
+		return
+	}
+	t.println("")
+	label := "Ask for"
+	for i, ask := range list {
+		t.hang(fmt.Sprintf("%-*s%2s.", labelWidth-1, label, strconv.Itoa(i+1)), labelWidth+3, ask)
+		label = ""
+	}
+}
+
+// overview gives a row for each run, and counts the findings by rule.
+func (t terminal) overview(r *schema.Report, details bool) error {
+	failed := len(slices.DeleteFunc(slices.Clone(r.Runs), func(run schema.Run) bool { return run.Passed }))
+	t.hang(status(r.Passed), 6, strings.TrimSpace(fmt.Sprintf("%s of %s failed the audit. %s", number(failed), counted(len(r.Runs), "run"), leftAside(r))))
+	t.println("")
+	if err := t.table(runGrid(r)); err != nil {
+		return err
+	}
+	if g := ruleGrid(r); len(g.rows) > 0 {
+		t.println("")
+		if err := t.table(g); err != nil {
+			return err
+		}
+	}
+	if !details {
+		t.println("\nAdd --details for the full report of each run.")
+	}
+	return nil
+}
+
+func leftAside(r *schema.Report) string {
+	return strings.TrimSpace(when(len(r.Errors) > 0, counted(len(r.Errors), "input")+" could not be audited. ") +
+		when(r.Skipped > 0, "Skipped, as no evidence: "+counted(r.Skipped, "file")+"."))
+}
