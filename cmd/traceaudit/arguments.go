@@ -1,0 +1,152 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+	"github.com/urfave/cli/v2"
+)
+
+// flagsFirst moves a command's flags in front of its other arguments, because urfave/cli stops reading flags at
+// the first path. On the way it refuses unknown commands and flags, with a suggestion.
+func flagsFirst(app *cli.App, args []string) ([]string, error) {
+	if len(args) == 0 || slices.Contains([]string{"-v", "-version", "--version"}, args[0]) {
+		return args, nil
+	}
+	if args[0] == "help" || isHelp(args[0]) {
+		if len(args) == 1 || args[1] == "help" || isHelp(args[1]) {
+			return []string{"--help"}, nil
+		}
+		args = []string{args[1], "--help"}
+	}
+	command := app.Command(args[0])
+	if command == nil {
+		return nil, unknownCommand(app, args[0])
+	}
+	line := commandLine{command: command, rest: args[1:]}
+	for len(line.rest) > 0 {
+		switch arg := line.next(); {
+		case arg == "--":
+			line.operands, line.rest = append(line.operands, line.rest...), nil
+		case isHelp(arg):
+			return []string{command.Name, "--help"}, nil
+		case arg == "-" || !strings.HasPrefix(arg, "-"):
+			line.operands = append(line.operands, arg)
+		default:
+			if err := line.takeFlag(arg); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return slices.Concat([]string{command.Name}, line.flags, []string{"--"}, line.operands), nil
+}
+
+func isHelp(arg string) bool { return arg == "-h" || arg == "-help" || arg == "--help" }
+
+func unknownCommand(app *cli.App, word string) error {
+	var names []string
+	for _, command := range app.Commands {
+		names = append(names, command.Name)
+	}
+	if strings.HasPrefix(word, "-") {
+		flag, _, _ := strings.Cut(word, "=")
+		return fmt.Errorf("unknown flag %s. Name a command first: %s.", flag, oneOf(names))
+	}
+	return fmt.Errorf("unknown command %q. %s", word, suggest(word, names, "Use "+oneOf(names)+"."))
+}
+
+// commandLine sorts the arguments of one command.
+type commandLine struct {
+	command               *cli.Command
+	rest, flags, operands []string
+}
+
+func (l *commandLine) next() string {
+	arg := l.rest[0]
+	l.rest = l.rest[1:]
+	return arg
+}
+
+// takeFlag writes a flag under its first name: urfave/cli refuses -o beside --output.
+func (l *commandLine) takeFlag(arg string) error {
+	written, value, hasValue := strings.Cut(arg, "=")
+	flag, err := l.lookUp(written)
+	if err != nil {
+		return err
+	}
+	name := "--" + flag.Names()[0]
+	if _, isSwitch := flag.(*cli.BoolFlag); isSwitch {
+		l.flags = append(l.flags, name+strings.TrimPrefix(arg, written))
+		return nil
+	}
+	if !hasValue && len(l.rest) > 0 && !strings.HasPrefix(l.rest[0], "--") {
+		value = l.next()
+	}
+	if value == "" {
+		return fmt.Errorf("%s needs a value. Run traceaudit %s --help.", written, l.command.Name)
+	}
+	// Where a second file silently replaced the first, the user would believe that both were read.
+	if _, isPath := flag.(*cli.PathFlag); isPath && slices.ContainsFunc(l.flags, func(f string) bool { return strings.HasPrefix(f, name+"=") }) {
+		return fmt.Errorf("%s is given twice. Give one file.", name)
+	}
+	l.flags = append(l.flags, name+"="+value)
+	return nil
+}
+
+func (l *commandLine) lookUp(written string) (cli.Flag, error) {
+	name := strings.TrimLeft(written, "-")
+	var names []string
+	for _, flag := range l.command.Flags {
+		if slices.Contains(flag.Names(), name) {
+			return flag, nil
+		}
+		names = append(names, "--"+flag.Names()[0])
+	}
+	return nil, fmt.Errorf("unknown flag %s. %s", written, suggest("--"+name, names, "Run traceaudit "+l.command.Name+" --help."))
+}
+
+// choose reads a word of a fixed set, in any letter case. The kind names it in an error.
+func choose[T ~string](kind, word string, known ...T) (T, error) {
+	names := make([]string, len(known))
+	for i, candidate := range known {
+		if names[i] = string(candidate); strings.EqualFold(word, names[i]) {
+			return candidate, nil
+		}
+	}
+	return "", fmt.Errorf("unknown %s %q. %s", kind, word, suggest(word, names, "Use "+oneOf(names)+"."))
+}
+
+// suggest offers the known word that is a few edits away, or else the only one that holds the word.
+func suggest(word string, known []string, otherwise string) string {
+	if len(known) == 0 {
+		return otherwise
+	}
+	word = strings.ToLower(word)
+	edits := func(candidate string) int { return levenshtein.ComputeDistance(word, candidate) }
+	best := slices.MinFunc(known, func(a, b string) int { return cmp.Compare(edits(a), edits(b)) })
+	if letters := len(strings.TrimLeft(word, "-")); edits(best) > min(3, letters/2) {
+		holders := slices.DeleteFunc(slices.Clone(known), func(candidate string) bool { return !strings.Contains(candidate, word) })
+		if len(holders) != 1 {
+			return otherwise
+		}
+		best = holders[0]
+	}
+	return fmt.Sprintf("Did you mean %q?", best)
+}
+
+func oneOf[T ~string](words []T) string {
+	var text strings.Builder
+	for i, word := range words {
+		switch {
+		case i > 0 && i == len(words)-1:
+			text.WriteString(" or ")
+		case i > 0:
+			text.WriteString(", ")
+		}
+		text.WriteString(string(word))
+	}
+	return text.String()
+}

@@ -1,0 +1,97 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strconv"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/traceaudit/traceaudit/audit"
+	"github.com/traceaudit/traceaudit/schema"
+)
+
+func checkCommand() *cli.Command {
+	return &cli.Command{
+		Name:      "check",
+		Usage:     "audit traces, configs, or folders of runs",
+		UsageText: "traceaudit check PATH... [FLAGS]",
+		Description: `A PATH is a trace, a benchmark tool's result file, a config, a folder to search for runs, or -
+for standard input. Without --config, a trace takes NAME.audit.yaml or audit.yaml from its
+folder. Flags may stand before or after the paths.
+
+  traceaudit check results/
+  traceaudit check trace.parquet --config audit.yaml --follow-up later.jsonl
+  traceaudit check trace.jsonl --set arrival.mode=open --set arrival.rate=80/s
+  traceaudit check results/ --fail-on warning -o report.json
+
+Exit status: 0 the gate passed, 1 it failed, 2 something could not be audited.`,
+		Flags: append([]cli.Flag{
+			&cli.PathFlag{Name: "config", Usage: "take the owner's declarations from `FILE` (YAML, JSON or TOML)"},
+			&cli.StringSliceFlag{Name: "set", Usage: "declare one config key as `KEY=VALUE`, over the config; repeatable", KeepSpace: true},
+			&cli.PathFlag{Name: "follow-up", Usage: "take later outcomes of the same requests from `FILE`"},
+			&cli.StringFlag{Name: "fail-on", Usage: "exit 1 on a finding of `LEVEL`: error (default), warning or never"},
+			&cli.StringFlag{Name: "jobs", Usage: "use at most `N` cores (default: all)"},
+		}, outputFlags()...),
+		Action: check,
+	}
+}
+
+func check(c *cli.Context) error {
+	paths := c.Args().Slice()
+	if len(paths) == 0 {
+		return errors.New("check needs a path. Give a trace, a config, a folder, or - for standard input.")
+	}
+	opts, err := auditOptions(c)
+	if err != nil {
+		return err
+	}
+	outputs, err := planOutputs(c)
+	if err != nil {
+		return err
+	}
+	if err := outputs.spare(append([]string{opts.Config, opts.FollowUp}, paths...)); err != nil {
+		return err
+	}
+	result, err := checkUntilInterrupted(c.Context, paths, opts)
+	if err != nil {
+		return err
+	}
+	return outputs.deliver(result)
+}
+
+func auditOptions(c *cli.Context) (opts audit.Options, err error) {
+	opts = audit.Options{Config: c.Path("config"), Set: c.StringSlice("set"), FollowUp: c.Path("follow-up"), Stdin: os.Stdin}
+	if c.IsSet("jobs") {
+		if opts.Jobs, err = strconv.Atoi(c.String("jobs")); err != nil || opts.Jobs < 0 {
+			return opts, fmt.Errorf("--jobs is %q. Give a number of cores, or 0 for all.", c.String("jobs"))
+		}
+	}
+	if c.IsSet("fail-on") {
+		opts.FailOn, err = choose("--fail-on level", c.String("fail-on"), schema.FailOnError, schema.FailOnWarning, schema.FailNever)
+	}
+	return opts, err
+}
+
+// checkUntilInterrupted does not wait for the audit to notice a cancellation: it may be stuck reading a pipe.
+func checkUntilInterrupted(ctx context.Context, paths []string, opts audit.Options) (*schema.Report, error) {
+	var (
+		result *schema.Report
+		err    error
+	)
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		result, err = audit.Check(ctx, paths, opts)
+	}()
+	select {
+	case <-done:
+	case <-ctx.Done():
+	}
+	if ctx.Err() != nil {
+		return nil, errors.New("interrupted. No report was written.")
+	}
+	return result, err
+}

@@ -1,0 +1,92 @@
+// Traceaudit audits the evidence of an inference benchmark: what it shows, what it gets wrong, and which demand
+// claims it leaves untested. Run traceaudit --help for its commands.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/traceaudit/traceaudit/audit"
+)
+
+// exitStatus ends a command that has already said all that there is to say.
+type exitStatus int
+
+const (
+	gateFailed exitStatus = 1
+	notAudited exitStatus = 2
+)
+
+func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
+
+func main() {
+	// By default a closed pipe ends the process with no message, and with a status that is none of ours.
+	signal.Ignore(syscall.SIGPIPE)
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process at once
+	os.Exit(run(ctx, os.Args[1:]))
+}
+
+func run(ctx context.Context, args []string) int {
+	stdout := &watchedWriter{to: os.Stdout}
+	app := newApp()
+	app.Writer = stdout
+	args, err := flagsFirst(app, args)
+	if err == nil {
+		err = app.RunContext(ctx, append([]string{app.Name}, args...))
+	}
+	if stdout.err != nil {
+		err = writeError("standard output", stdout.err)
+	}
+	if err == nil {
+		return 0
+	}
+	if status, ok := errors.AsType[exitStatus](err); ok {
+		return int(status)
+	}
+	complain(err.Error())
+	return int(notAudited)
+}
+
+func newApp() *cli.App {
+	cli.FlagStringer = flagHelp
+	app := &cli.App{
+		Name:      "traceaudit",
+		HelpName:  "traceaudit",
+		Usage:     "audit the evidence of an inference benchmark",
+		UsageText: "traceaudit COMMAND [FLAGS] [ARGUMENTS]",
+		Version:   audit.Version(),
+		Description: `Reads somebody else's benchmark files and says what they show, what they get wrong, and which
+demand claims they leave untested. It sends no load.
+
+  traceaudit check results/             audit every run in a folder
+  traceaudit check --help               see the flags, with examples
+  traceaudit explain rate-gap           learn what a finding means`,
+		Commands:                  []*cli.Command{checkCommand(), explainCommand(), schemaCommand()},
+		DisableSliceFlagSeparator: true,
+		ExitErrHandler:            func(*cli.Context, error) {}, // run alone picks the exit status
+		OnUsageError:              usageError,
+		Action: func(c *cli.Context) error {
+			c.App.Writer = os.Stderr
+			if err := cli.ShowAppHelp(c); err != nil {
+				return err
+			}
+			return notAudited
+		},
+	}
+	for _, command := range app.Commands {
+		command.HideHelpCommand = true // a path may be called help
+		command.OnUsageError = usageError
+	}
+	return app
+}
+
+func usageError(c *cli.Context, err error, _ bool) error {
+	return fmt.Errorf("%w. Run %s --help.", err, c.Command.HelpName)
+}

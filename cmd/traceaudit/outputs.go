@@ -1,0 +1,170 @@
+package main
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/traceaudit/traceaudit/report"
+	"github.com/traceaudit/traceaudit/schema"
+)
+
+// outputFlags are those of every command that ends in a report.
+func outputFlags() []cli.Flag {
+	return []cli.Flag{
+		&cli.StringFlag{Name: "format", Usage: "print the report as `NAME` (default: text): " + oneOf(report.Formats()), Value: string(report.Text)},
+		&cli.StringSliceFlag{
+			Name: "output", Aliases: []string{"o"}, KeepSpace: true, TakesFile: true,
+			Usage: "also write it to `FILE`, in the format of its extension; NAME=FILE names the format; repeatable",
+		},
+		&cli.BoolFlag{Name: "details", Usage: "print every run in full"},
+		&cli.StringFlag{Name: "color", Usage: "colour the text `WHEN`: auto (default; obeys NO_COLOR), always or never", Value: "auto"},
+	}
+}
+
+// outputs are the places that a report goes to.
+type outputs struct {
+	stdout io.Writer
+	// printed holds the formats for standard output.
+	printed []report.Format
+	files   []outputFile
+	options report.Options
+}
+
+type outputFile struct {
+	format report.Format
+	target target
+}
+
+// planOutputs finds every fault that it can before the audit, which may be long.
+func planOutputs(c *cli.Context) (*outputs, error) {
+	format, err := choose("format", c.String("format"), report.Formats()...)
+	if err != nil {
+		return nil, err
+	}
+	color, err := useColor(c.String("color"))
+	if err != nil {
+		return nil, err
+	}
+	plan := &outputs{stdout: c.App.Writer, options: report.Options{Details: c.Bool("details"), Color: color}}
+	for _, spec := range c.StringSlice("output") {
+		if err := plan.add(spec, format); err != nil {
+			return nil, err
+		}
+	}
+	// An output to standard output takes the place of the default one, so that a pipe gets one document.
+	if len(plan.printed) == 0 || (c.IsSet("format") && !slices.Contains(plan.printed, format)) {
+		plan.printed = append(plan.printed, format)
+	}
+	return plan, nil
+}
+
+func (o *outputs) add(spec string, printed report.Format) (err error) {
+	path := spec
+	format, known := report.FormatOf(path)
+	if name, rest, named := strings.Cut(spec, "="); named && !strings.ContainsAny(name, `./\`) {
+		if format, err = choose("format", name, report.Formats()...); err != nil {
+			return fmt.Errorf("--output %s: %w", spec, err)
+		}
+		path, known = rest, true
+	}
+	to, err := newTarget(path)
+	switch {
+	case err != nil:
+		return err
+	case !known && !to.isStream():
+		return fmt.Errorf("%s: the extension names no format. Write --output NAME=%s, where NAME is %s.", path, path, oneOf(report.Formats()))
+	case !known:
+		format = printed
+	}
+	if to.is(os.Stdout) {
+		o.printed = append(o.printed, format)
+		return nil
+	}
+	if !to.isStream() && slices.ContainsFunc(o.files, func(f outputFile) bool { return f.target.real == to.real }) {
+		return fmt.Errorf("%s: two outputs go to this file. Give each its own.", path)
+	}
+	o.files = append(o.files, outputFile{format, to})
+	return nil
+}
+
+// spare refuses to write over any of the inputs, by whatever name.
+func (o *outputs) spare(inputs []string) error {
+	for _, file := range o.files {
+		if !file.target.isStream() && slices.ContainsFunc(inputs, file.target.holds) {
+			return fmt.Errorf("%s: this file is an input of the audit, and the report would replace it. Give --output another path.", file.target.path)
+		}
+	}
+	return nil
+}
+
+// deliver writes the report everywhere, and returns the command's exit status as an error.
+func (o *outputs) deliver(result *schema.Report) error {
+	failure := o.spare(inputsOf(result))
+	if failure == nil {
+		failure = o.write(result)
+	}
+	for _, unread := range result.Errors {
+		// A line break in a file's name must not start a line of its own.
+		complain(strings.ReplaceAll(unread.Message, unread.Path, strings.ReplaceAll(unread.Path, "\n", " ")))
+	}
+	switch {
+	case failure != nil:
+		return failure
+	case len(result.Errors) > 0:
+		return notAudited
+	case !result.Passed:
+		return gateFailed
+	}
+	return nil
+}
+
+// write does the files first, so that they are there even when the reader of a pipe leaves early.
+func (o *outputs) write(result *schema.Report) error {
+	for _, file := range o.files {
+		content, err := render(result, file.format, report.Options{Details: o.options.Details})
+		if err == nil {
+			err = file.target.write(content)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	for _, format := range o.printed {
+		if format == report.Text && len(result.Runs) == 0 {
+			continue
+		}
+		content, err := render(result, format, o.options)
+		if err == nil {
+			_, err = o.stdout.Write(content)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func render(result *schema.Report, format report.Format, options report.Options) ([]byte, error) {
+	var content bytes.Buffer
+	err := report.Write(&content, result, format, options)
+	return content.Bytes(), err
+}
+
+func inputsOf(result *schema.Report) []string {
+	var paths []string
+	for _, unread := range result.Errors {
+		paths = append(paths, unread.Path)
+	}
+	for _, run := range result.Runs {
+		for _, file := range run.Files {
+			paths = append(paths, file.Path)
+		}
+	}
+	return paths
+}

@@ -1,0 +1,152 @@
+package main
+
+import (
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"syscall"
+)
+
+// target is a file to be written.
+type target struct {
+	// path is as the user gave it, and real is where its links lead.
+	path, real string
+	// existing is nil for a new file.
+	existing fs.FileInfo
+}
+
+// newTarget checks that path can be written, and leaves nothing behind. The path - is standard output.
+func newTarget(path string) (target, error) {
+	if path == "" {
+		return target{}, errors.New("--output names no file. Write it as json=report.json.")
+	}
+	t := target{path: path}
+	var err error
+	t.existing, err = stat(path, os.Stdout)
+	switch {
+	case err != nil && !errors.Is(err, fs.ErrNotExist):
+		return t, writeError(path, err)
+	case (err == nil && t.existing.IsDir()) || os.IsPathSeparator(path[len(path)-1]):
+		return t, fmt.Errorf("%s: this is a folder. Give --output the path of a file.", path)
+	case t.isStream():
+		return t, nil
+	}
+	if t.real, err = followLinks(path); err != nil {
+		return t, writeError(path, err)
+	}
+	probe, err := t.createBeside()
+	if err == nil {
+		err = errors.Join(probe.Close(), os.Remove(probe.Name()))
+	}
+	return t, writeError(path, err)
+}
+
+// stat takes the path - for the given stream.
+func stat(path string, dash *os.File) (fs.FileInfo, error) {
+	if path == "-" {
+		return dash.Stat()
+	}
+	return os.Stat(path)
+}
+
+// followLinks is filepath.EvalSymlinks for a file that need not exist yet, made absolute.
+func followLinks(path string) (string, error) {
+	folder, name := filepath.Split(path)
+	folder, err := filepath.EvalSymlinks(folder + ".")
+	if err != nil {
+		return "", err
+	}
+	path = filepath.Join(folder, name)
+	if link, err := os.Readlink(path); err == nil {
+		if !filepath.IsAbs(link) {
+			link = folder + string(filepath.Separator) + link
+		}
+		return followLinks(link) // a loop of links has already failed in stat
+	}
+	return filepath.Abs(path)
+}
+
+// isStream is true for a device, a pipe, and the files behind standard output and error: none may be replaced.
+func (t target) isStream() bool {
+	return t.existing != nil && (!t.existing.Mode().IsRegular() || t.is(os.Stdout) || t.is(os.Stderr))
+}
+
+func (t target) is(stream *os.File) bool {
+	info, err := stream.Stat()
+	return err == nil && t.existing != nil && os.SameFile(t.existing, info)
+}
+
+// holds reports whether writing t would replace the input. The path - is standard input.
+func (t target) holds(input string) bool {
+	if t.existing == nil {
+		return false
+	}
+	info, err := stat(input, os.Stdin)
+	return err == nil && os.SameFile(t.existing, info)
+}
+
+// createBeside is os.CreateTemp with the permissions of an ordinary new file.
+func (t target) createBeside() (*os.File, error) {
+	name := filepath.Join(filepath.Dir(t.real), ".traceaudit-"+rand.Text()+".tmp")
+	return os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+}
+
+// write leaves a file either whole or as it was.
+func (t target) write(content []byte) error {
+	if t.isStream() {
+		return writeError(t.path, t.stream(content))
+	}
+	return writeError(t.path, t.replace(content))
+}
+
+func (t target) stream(content []byte) error {
+	if t.is(os.Stderr) {
+		_, err := os.Stderr.Write(content)
+		return err
+	}
+	file, err := os.OpenFile(t.path, os.O_WRONLY, 0)
+	if err != nil {
+		return err
+	}
+	_, err = file.Write(content)
+	return errors.Join(err, file.Close())
+}
+
+func (t target) replace(content []byte) error {
+	file, err := t.createBeside()
+	if err != nil {
+		return err
+	}
+	defer os.Remove(file.Name())
+	if t.existing != nil {
+		_ = file.Chmod(t.existing.Mode().Perm()) // some file systems have no permissions to keep
+	}
+	_, err = file.Write(content)
+	if err := errors.Join(err, file.Sync(), file.Close()); err != nil {
+		return err
+	}
+	return os.Rename(file.Name(), t.real)
+}
+
+// writeError words a failure to write, without the name of any temporary file. It passes nil through.
+func writeError(place string, err error) error {
+	if err == nil {
+		return nil
+	}
+	if cause, ok := errors.AsType[syscall.Errno](err); ok {
+		err = cause
+	}
+	mend := "Check that you may write there."
+	switch {
+	case errors.Is(err, syscall.EPIPE):
+		mend = "The reader stopped before the end; --output keeps a whole report."
+	case errors.Is(err, syscall.ENOSPC):
+		mend = "Free some space, or write somewhere else."
+	case errors.Is(err, fs.ErrNotExist):
+		mend = "Create its folder first."
+	}
+	return fmt.Errorf("%s: can't write: %w. %s", place, err, mend)
+}

@@ -1,0 +1,49 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"unicode"
+
+	"github.com/mattn/go-isatty"
+)
+
+func complain(message string) { fmt.Fprintln(os.Stderr, "traceaudit:", printable(message)) }
+
+// printable drops control characters: a message may quote evidence, which must not be able to drive the terminal.
+func printable(message string) string {
+	return strings.Map(func(r rune) rune {
+		switch {
+		case r == '\n':
+		case r == '\t':
+			return ' '
+		case unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r):
+			return -1
+		}
+		return r
+	}, message)
+}
+
+func useColor(when string) (bool, error) {
+	when, err := choose("--color value", when, "auto", "always", "never")
+	if when != "auto" {
+		return when == "always", err
+	}
+	return os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb" && isatty.IsTerminal(os.Stdout.Fd()), nil
+}
+
+// watchedWriter remembers a failed write, which the libraries that print help and tables would pass over.
+type watchedWriter struct {
+	to  io.Writer
+	err error
+}
+
+func (w *watchedWriter) Write(p []byte) (int, error) {
+	n, err := w.to.Write(p)
+	if w.err == nil {
+		w.err = err
+	}
+	return n, err
+}
