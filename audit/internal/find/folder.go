@@ -83,12 +83,13 @@ func (t *tree) entry(ctx context.Context, name string) *entry {
 }
 
 // toolGroups returns the files that are read together, with the main one first.
-func (d *folder) toolGroups() [][]*entry {
+func (d *folder) toolGroups(ctx context.Context) [][]*entry {
 	var groups [][]*entry
+	entries := slices.Concat(d.entries, d.logsBelow(ctx))
 	for _, format := range source.Formats {
 		var files source.Files
 		byFile := map[*store.File]*entry{}
-		for _, e := range d.entries {
+		for _, e := range entries {
 			if e.format == format {
 				files = append(files, source.File{File: e.File, Role: e.role})
 				byFile[e.File] = e
@@ -108,6 +109,17 @@ func (d *folder) toolGroups() [][]*entry {
 		}
 	}
 	return groups
+}
+
+// logsBelow returns the tools' logs in a subfolder named logs, which is where AIPerf writes its own.
+func (d *folder) logsBelow(ctx context.Context) []*entry {
+	dir := path.Join(d.dir, "logs")
+	if !slices.Contains(d.folders, dir) {
+		return nil
+	}
+	logs := d.tree.folder(dir)
+	recogniseAll(ctx, []*folder{logs}, 1)
+	return slices.DeleteFunc(slices.Clone(logs.entries), func(e *entry) bool { return e.role != schema.LogFile })
 }
 
 func mainFirst(files []*entry) []*entry {

@@ -53,7 +53,7 @@ func (f *finder) groupsWith(ctx context.Context, e *entry) ([][]*entry, error) {
 	if e.kind == toolFile {
 		d := e.tree.folder(path.Dir(e.name))
 		recogniseAll(ctx, []*folder{d}, f.opts.Jobs)
-		groups := slices.DeleteFunc(d.toolGroups(), func(group []*entry) bool {
+		groups := slices.DeleteFunc(d.toolGroups(ctx), func(group []*entry) bool {
 			return !slices.ContainsFunc(group, func(member *entry) bool { return member.name == e.name })
 		})
 		if len(groups) > 0 {

@@ -68,7 +68,7 @@ func (f *finder) unitsIn(ctx context.Context, d *folder, shapes map[*entry]*sour
 	if d.err != nil {
 		return []*Unit{failed(d.tree.pathOf(d.dir), d.tree.identity(d.dir), d.err)}
 	}
-	groups := d.toolGroups()
+	groups := d.toolGroups(ctx)
 	var endings []*entry
 	for _, e := range d.entries {
 		switch *shapes[e] {
