@@ -70,7 +70,7 @@ func (l *lineChunker) fill(c *chunk) error {
 // readFull is io.ReadFull with a plain io.EOF after a short read.
 func readFull(r io.Reader, p []byte) (int, error) {
 	n, err := io.ReadFull(r, p)
-	if err == io.ErrUnexpectedEOF { //nolint:errorlint // A wrapped one comes from the reader, and is a fault.
+	if err == io.ErrUnexpectedEOF { // A wrapped one comes from the reader, and is a fault.
 		err = io.EOF
 	}
 	return n, err

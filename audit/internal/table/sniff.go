@@ -54,7 +54,7 @@ func Look(f *store.File) (*Sniff, error) {
 		s.Container = Arrow
 	case isJSON(head):
 		s.Container = JSON
-		s.collect(bytes.NewReader(head), store.MaxDepth)
+		s.collect(bytes.NewReader(head))
 	case s.Empty(), bytes.IndexByte(head[:min(len(head), 1024)], 0) >= 0:
 		s.Container = Other
 	default:
@@ -108,9 +108,12 @@ func (s *Sniff) Deep() *Sniff {
 }
 
 // collect notes the keys of text, up to its end or its first fault.
-func (s *Sniff) collect(text io.Reader, levels int) {
+func (s *Sniff) collect(text io.Reader) {
 	d := newDocument("", text, jsontext.AllowDuplicateNames(true))
-	for s.collectValue(d, "", levels, 0) == nil {
+	for {
+		if s.collectValue(d, "", store.MaxDepth, 0) != nil {
+			return
+		}
 	}
 }
 
