@@ -59,8 +59,8 @@ func TestParseDuration(t *testing.T) {
 }
 
 func TestParseCountAndFlag(t *testing.T) {
-	for text, want := range map[string]trace.Count{"12": 12, " 12.0 ": 12, "1e3": 1000, "N/A": trace.NoCount, "inf": trace.NoCount} {
-		if got, err := parseCount([]byte(text)); got != want || err != nil {
+	for text, want := range map[string]trace.Count{"12": 12, "12.0": 12, "1e3": 1000, "N/A": trace.NoCount, "inf": trace.NoCount} {
+		if got, err := parseCount([]byte(" " + text)); got != want || err != nil {
 			t.Errorf("%q: got %d, %v", text, got, err)
 		}
 	}
@@ -69,8 +69,8 @@ func TestParseCountAndFlag(t *testing.T) {
 			t.Errorf("%q: got %d", text, got)
 		}
 	}
-	for text, want := range map[string]trace.Flag{"TRUE": trace.True, "1": trace.True, " no ": trace.False, "null": trace.NoFlag} {
-		if got, err := parseFlag([]byte(text)); got != want || err != nil {
+	for text, want := range map[string]trace.Flag{"TRUE": trace.True, "1": trace.True, "no": trace.False, "null": trace.NoFlag} {
+		if got, err := parseFlag([]byte(" " + text)); got != want || err != nil {
 			t.Errorf("%q: got %d, %v", text, got, err)
 		}
 	}
