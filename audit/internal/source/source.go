@@ -25,6 +25,8 @@ type Format struct {
 	Group func(Files) []Files
 	// Read reads one group. Its errors start with the path of the file at fault.
 	Read func(Input) ([]Run, error)
+	// Command returns what a command line declares, and false when the line doesn't call this tool.
+	Command func(commandLine) (schema.Config, bool)
 }
 
 // File is a recognised file.

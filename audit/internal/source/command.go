@@ -1,0 +1,113 @@
+package source
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/google/shlex"
+
+	"github.com/traceaudit/traceaudit/audit/internal/table"
+	"github.com/traceaudit/traceaudit/schema"
+)
+
+// ReadCommand returns what a pasted command line declares, with its tool's defaults. It reports false when the line
+// calls no tool that is known.
+func ReadCommand(text string) (schema.Config, bool) {
+	for _, line := range splitCommands(text) {
+		for _, format := range Formats {
+			if format.Command == nil {
+				continue
+			}
+			if declared, ok := format.Command(line); ok {
+				declared.Run.Tool = format.Name
+				return declared, true
+			}
+		}
+	}
+	return schema.Config{}, false
+}
+
+// commandLine holds the words of one command, as a shell would pass them.
+type commandLine []string
+
+// continuation is a line's escaped end, in a POSIX shell, cmd or PowerShell. YAML may have folded the break to a space.
+var continuation = regexp.MustCompile("[\\\\^`][ \t]*\r?\n|\\s\\\\\\s")
+
+// splitCommands parts a pipeline or a script into its commands.
+func splitCommands(text string) (lines []commandLine) {
+	text = continuation.ReplaceAllString(text, " ")
+	text = strings.NewReplacer("\n", "\n ; ", "“", `"`, "”", `"`, "\u00a0", " ").Replace(text)
+	words, err := shlex.Split(text)
+	if err != nil { // An open quote, as a line that was cut leaves.
+		words = strings.Fields(text)
+	}
+	var line commandLine
+	for _, word := range append(words, ";") {
+		last := strings.HasSuffix(word, ";")
+		if word = strings.TrimSuffix(word, ";"); word == "|" || word == "&&" || word == "||" || word == "&" {
+			word, last = "", true
+		}
+		if word != "" {
+			line = append(line, word)
+		}
+		if last && len(line) > 0 {
+			lines, line = append(lines, line), nil
+		}
+	}
+	return lines
+}
+
+// after returns the arguments that follow a program and its subcommands, such as "vllm", "bench", "serve". The program
+// may have a folder or an .exe, and stand behind another, such as docker or python.
+func (c commandLine) after(program string, subcommands ...string) (commandLine, bool) {
+	for i, word := range c {
+		rest := c[i+1:]
+		isValue := i > 0 && strings.HasPrefix(c[i-1], "--") && len(subcommands) == 0 && c[i-1] != "--" && c[i-1] != "--rm"
+		if strings.TrimSuffix(path.Base(word), ".exe") == program && !isValue &&
+			len(rest) >= len(subcommands) && slices.Equal([]string(rest[:len(subcommands)]), subcommands) {
+			return rest[len(subcommands):], true
+		}
+	}
+	return nil, false
+}
+
+// flagName drops a flag's dashes, and takes an underscore for a dash as Python's parsers do.
+func flagName(word string) string { return strings.ReplaceAll(strings.TrimLeft(word, "-"), "_", "-") }
+
+// values returns every value of a flag under any of its names, which are given without dashes. A value follows an
+// equals sign, or is the next word. A flag with no value gives "".
+func (c commandLine) values(names ...string) (all []string) {
+	for i, word := range c {
+		name, value, joined := strings.Cut(word, "=")
+		if !strings.HasPrefix(word, "-") || !slices.Contains(names, flagName(name)) {
+			continue
+		}
+		if !joined && i+1 < len(c) && !isFlag(c[i+1]) {
+			value = c[i+1]
+		}
+		all = append(all, value)
+	}
+	return all
+}
+
+func isFlag(word string) bool {
+	return len(word) > 1 && word[0] == '-' && !strings.ContainsAny(word[1:2], "0123456789.")
+}
+
+func (c commandLine) has(names ...string) bool { return c.values(names...) != nil }
+
+// text returns a flag's last value, or the tool's default when the flag is absent.
+func (c commandLine) text(fallback string, names ...string) string {
+	if all := c.values(names...); all != nil {
+		return all[len(all)-1]
+	}
+	return fallback
+}
+
+// number is like text. A value that is no number, such as $RATE, is absent: it is unknown, and not the default.
+func (c commandLine) number(fallback string, names ...string) table.Number {
+	n, _ := table.ParseNumber([]byte(c.text(fallback, names...)))
+	return n
+}
