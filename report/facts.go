@@ -69,6 +69,9 @@ func observed(run *schema.Run) []string {
 		schema.NoDependenceSeen: "no sign that sends waited for responses",
 		schema.BehaviorUnknown:  when(!o.CV.IsKnown(), "no send times") + when(o.CV.IsKnown(), "unknown whether sends waited for responses"),
 	}[o.Behavior]
+	if o.Behavior != schema.CompletionDriven && run.Config.Arrival.Mode == schema.Closed && o.CV.IsKnown() {
+		behavior = ""
+	}
 	flight := when(o.MeanInFlight.IsKnown(), "a mean of "+decimal(o.MeanInFlight.Or(0))+" in flight")
 	if o.PeakInFlight.IsKnown() {
 		flight = fmt.Sprintf("up to %s in flight (mean %s)", count(o.PeakInFlight), decimal(o.MeanInFlight.Or(0)))

@@ -87,6 +87,10 @@ func reading(run *schema.Run, details bool) []string {
 	for _, m := range run.Columns {
 		mapped = append(mapped, m.From+" as "+m.Column+when(m.Unit != "", " ("+m.Unit+")"))
 	}
+	// A tool's layout is fixed, so its mapping is no news.
+	if run.Format != "canonical" && !details {
+		mapped = nil
+	}
 	lines := append(line(mapped...), run.Notes...)
 	if details {
 		for _, f := range run.Files {

@@ -27,7 +27,8 @@ func declaredLoad(run *measure.Run) schema.Coverage {
 		if c := fixedPopulation(run); c.Status == schema.Untested || run.Population.Held.IsKnown() {
 			return c
 		}
-		return fellShort(askForFullLoad(a), "The send times can't show whether the declared population was held.")
+		return untested("Run long enough for each of the users to send several requests, and record the session of each.",
+			"The send times can't show whether the declared population was held.")
 	case a.Mode == schema.Batch && (run.Observed.Behavior == schema.AllAtOnce || run.Observed.PeakInFlight.Or(0) >= a.Concurrency.Or(run.Seen())):
 		return tested("All %s were put to the service together.", say.Of(run.Seen(), "request"))
 	case a.Mode == schema.Batch:

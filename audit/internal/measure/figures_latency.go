@@ -84,13 +84,20 @@ func (r *Run) latencyFigure(timing string, stat statistic, reported schema.State
 	q := question{stat, reported, r.Habits.Percentile, r.Habits.Slack.Rank,
 		r.Habits.Slack.Share[timing]*reported.Value + float64(r.Habits.Slack.Fixed[timing].Seconds())}
 	honest, hasHonest := firstHonest(groups)
+	if !hasHonest && r.Eventual.Success.Or(1) > 0 {
+		f.Basis = "the rows lack this timing"
+		return f
+	}
 	// A basis that gives the figure to its last digit beats one that only comes within tolerance.
 	for _, tolerance := range []float64{1e-6, r.Limits.Figure} {
 		for _, g := range groups {
 			if value, how, ok := q.match(g.sample(), tolerance); ok {
 				f.Covers, f.Requests = g.covers, schema.Known(g.requests())
-				if g.misleading && hasHonest && !r.harmless(q, value, groups) {
-					return f.found(schema.Misleading, q.own(honest.sample()), g.name)
+				if g.misleading && !r.harmless(q, value, groups) {
+					if f.Status, f.Basis = schema.Misleading, g.name; hasHonest {
+						f.Recomputed = schema.Known(q.own(honest.sample()))
+					}
+					return f
 				}
 				return f.found(schema.Reproduced, value, g.name+how)
 			}
@@ -109,7 +116,7 @@ func (r *Run) latencyFigure(timing string, stat statistic, reported schema.State
 
 func firstHonest(groups []*group) (*group, bool) {
 	for _, g := range groups {
-		if !g.misleading && g.sample().len() > 0 {
+		if !g.misleading && g.covers != schema.OfDispatched && g.sample().len() > 0 {
 			return g, true
 		}
 	}

@@ -56,6 +56,10 @@ func per(n count, duration schema.Optional[schema.Seconds]) schema.Optional[sche
 
 // duration is what a count of completions is divided by: the window, else the run from its first send to its last end.
 func (r *Run) duration() schema.Optional[schema.Seconds] {
+	if !r.HasRows {
+		// A tool's summary counts the successes of all its duration, which may pass the window.
+		return r.Tally.Duration.Else(r.Config.Window.Duration)
+	}
 	return r.Config.Window.Duration.Else(r.wholeSpan(false)).Else(r.Tally.Duration)
 }
 

@@ -27,9 +27,13 @@ var mixedLatency = Rule{
 		}
 		worst := slices.MaxFunc(mixed, func(a, b measure.Figure) int { return cmp.Compare(distortion(a), distortion(b)) })
 		reported, honest := apart(worst)
-		return found("The reported %s of %s comes out only over %s. The %s alone give %s.",
-			spoken(worst), reported, worst.Basis, say.Of(run.Eventual.Success.Or(0), "success"), honest).
-			ask(separateLatencies).at(reportedKeys(worst)...)
+		f := found("The reported %s of %s comes out only with %s.", spoken(worst), reported, worst.Basis)
+		if worst.Recomputed.IsKnown() {
+			f.and("Over the %s alone it is %s.", say.Of(run.Eventual.Success.Or(0), "success"), honest)
+		} else {
+			f.and("No request succeeded.")
+		}
+		return f.ask(separateLatencies).at(reportedKeys(worst)...)
 	},
 }
 
