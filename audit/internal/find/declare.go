@@ -9,19 +9,20 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/traceaudit/traceaudit/audit/internal/source"
 	"github.com/traceaudit/traceaudit/audit/internal/trace"
 	"github.com/traceaudit/traceaudit/schema"
 )
 
-// declare merges the declarations about a run. Later wins: the tool's own files, the config, --set. What a command
-// line in run.command implies belongs between the first two, and has to be read before its credentials are stripped.
+// declare merges the declarations about a run. Later wins: the tool's own files, run.command, the config, --set.
 func (u *Unit) declare(e *trace.Evidence, recorded schema.Config) {
 	recordedIn := u.declaringFile()
-	recorded.Origins = originsOf(recorded, recordedIn)
-	owner := u.configs.merged()
+	recorded.Origins = originsOf(recorded, schema.Location{Path: recordedIn})
+	owner, explicit := u.configs.merged(), u.layers().merged()
+	command := readCommand(e, explicit)
 
-	e.Conflicts = conflicts(owner, recorded, recordedIn)
-	e.Config = recorded.Overlay(owner)
+	e.Conflicts = slices.Concat(conflicts(owner, recorded, recordedIn), conflicts(standing(command, explicit), recorded, recordedIn))
+	e.Config = recorded.Overlay(command).Overlay(owner)
 	if u.settings != nil {
 		e.Config = e.Config.Overlay(u.settings.Config)
 	}
@@ -30,6 +31,44 @@ func (u *Unit) declare(e *trace.Evidence, recorded schema.Config) {
 			recordedIn, strings.Join(replaced, "; ")))
 	}
 	redactConfig(&e.Config)
+}
+
+// readCommand returns what a pasted run.command declares. A command that a tool recorded itself is that tool's to
+// read. It needs the text as it was written: redaction takes the values of some flags.
+func readCommand(e *trace.Evidence, explicit schema.Config) schema.Config {
+	if explicit.Run.Command == "" {
+		return schema.Config{}
+	}
+	command, known := source.ReadCommand(explicit.Run.Command)
+	if !known {
+		e.Notes = append(e.Notes, "run.command calls no benchmark tool that is known, so no load was read from it.")
+		return schema.Config{}
+	}
+	command.Origins = originsOf(command, explicit.Origins["run.command"])
+	return command
+}
+
+// standing returns the command's load less the keys that are declared outright.
+func standing(command, explicit schema.Config) schema.Config {
+	a, over := &command.Arrival, explicit.Arrival
+	if over.Mode != "" {
+		a.Mode = ""
+	}
+	if over.Pattern != "" || over.CV.IsKnown() {
+		a.Pattern, a.CV = "", schema.Optional[float64]{}
+	}
+	a.Rate = unless(a.Rate, over.Rate)
+	a.Concurrency = unless(a.Concurrency, over.Concurrency)
+	a.Requests = unless(a.Requests, over.Requests)
+	command.Window.Duration = unless(command.Window.Duration, explicit.Window.Duration)
+	return command
+}
+
+func unless[T comparable](value, over schema.Optional[T]) schema.Optional[T] {
+	if over.IsKnown() {
+		return schema.Optional[T]{}
+	}
+	return value
 }
 
 // declaringFile is the tool's file that holds its settings and figures.
@@ -42,8 +81,8 @@ func (u *Unit) declaringFile() string {
 	return u.path
 }
 
-// originsOf places every key of a tool's declaration in its file, unless the tool has placed it more exactly.
-func originsOf(config schema.Config, path string) map[string]schema.Location {
+// originsOf gives every key of a tool's declaration one place, unless the tool has placed it more exactly.
+func originsOf(config schema.Config, at schema.Location) map[string]schema.Location {
 	origins := map[string]schema.Location{}
 	var place func(prefix string, value json.RawMessage)
 	place = func(prefix string, value json.RawMessage) {
@@ -53,7 +92,7 @@ func originsOf(config schema.Config, path string) map[string]schema.Location {
 		}
 		for key, member := range members {
 			if string(member) != "null" {
-				origins[prefix+key] = schema.Location{Path: path}
+				origins[prefix+key] = at
 				place(prefix+key+".", member)
 			}
 		}

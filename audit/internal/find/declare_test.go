@@ -56,7 +56,8 @@ func TestLaterDeclarationsWin(t *testing.T) {
 	if got := e.Config.Origins["arrival.mode"].Path; got != "result.json" {
 		t.Errorf("the mode was declared in %q", got)
 	}
-	if len(e.Notes) != 1 || !strings.HasSuffix(e.Notes[0], "result.json: throughput is 5 there and 7 in the config.") {
+	if len(e.Notes) != 2 || !strings.HasPrefix(e.Notes[0], "run.command calls no") ||
+		!strings.HasSuffix(e.Notes[1], "result.json: throughput is 5 there and 7 in the config.") {
 		t.Errorf("got the notes %q", e.Notes)
 	}
 }
