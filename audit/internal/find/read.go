@@ -106,7 +106,7 @@ func (u *Unit) readRuns(mapping map[string]schema.Column) ([]source.Run, error) 
 }
 
 func (u *Unit) readGroup(files []*entry, mapping map[string]schema.Column) ([]source.Run, error) {
-	in := source.Input{Columns: mapping, Jobs: u.jobs}
+	in := source.Input{Columns: mapping, Endpoint: u.layers().merged().Run.Endpoint, Jobs: u.jobs}
 	for _, e := range files {
 		in.Files = append(in.Files, source.File{File: e.File, Role: e.role})
 	}

@@ -63,7 +63,7 @@ var namesSecret = regexp.MustCompile(`(?i)` + secretName + `$`)
 func redactConfig(c *schema.Config) {
 	texts := []*string{
 		&c.Trace, &c.FollowUp, &c.Summary, &c.Arrival.Schedule,
-		&c.Run.Name, &c.Run.Tool, &c.Run.ToolVersion, &c.Run.Command, &c.Run.Region, &c.Run.ClientLocation,
+		&c.Run.Name, &c.Run.Tool, &c.Run.ToolVersion, &c.Run.Command, &c.Run.Region, &c.Run.ClientLocation, &c.Run.Endpoint,
 		&c.System.Name, &c.System.Model, &c.System.Revision, &c.System.Precision, &c.System.Hardware,
 		&c.Workload.Dataset, &c.Workload.QualityCheck, &c.Cost.Currency,
 	}

@@ -12,6 +12,10 @@ import (
 var Formats = []*Format{
 	&VLLM,
 	&AIPerf,
+	&Vegeta,
+	&K6,
+	&Hey,
+	&Locust,
 }
 
 // Format is the layout that one tool writes.
@@ -54,6 +58,8 @@ type Input struct {
 	Files
 	// Columns is the config's column mapping. A tool with a layout of its own has no use for it.
 	Columns map[string]schema.Column
+	// Endpoint is the config's run.endpoint: the one kind of request to read, where a file holds several.
+	Endpoint string
 	// Jobs is how many goroutines the reader may keep busy.
 	Jobs int
 }

@@ -1,0 +1,127 @@
+package source
+
+import (
+	"fmt"
+	"math"
+	"strings"
+
+	"github.com/traceaudit/traceaudit/audit/internal/table"
+	"github.com/traceaudit/traceaudit/audit/internal/trace"
+	"github.com/traceaudit/traceaudit/schema"
+)
+
+// K6 is the points that `k6 run --out` writes as JSON or CSV, and the JSON of --summary-export or handleSummary.
+var K6 = Format{Name: "k6", Recognise: recogniseK6, Read: readK6, Command: k6Command}
+
+func recogniseK6(head *table.Sniff) (schema.Role, bool) {
+	switch {
+	case head.Container == table.Delimited:
+		return schema.TraceFile, head.Has("metric_name", "timestamp", "metric_value") && head.HasAny("extra_tags", "expected_response")
+	case head.Container != table.JSON:
+		return "", false
+	case head.Has("metric", "type") && (head.Has("data.time", "data.value") || head.Has("data.contains")):
+		return schema.TraceFile, true
+	case head.HasAny("root_group", "setup_data"): // Either may be long, and stand before the metrics.
+		head = head.Deep()
+	}
+	return schema.SummaryFile, head.HasAny("metrics.http_reqs.count", "metrics.http_reqs.values") && head.Has("metrics.http_req_duration")
+}
+
+func readK6(in Input) ([]Run, error) {
+	run := Run{
+		Declared: schema.Config{Run: schema.Setup{Tool: "k6"}},
+		Habits: trace.Habits{
+			DropsUnfinished: true,
+			LumpsFailures:   true,
+			Percentile:      trace.Linear,
+			Covers:          schema.OfEnded,
+			Recording:       trace.Recording{Rows: "--out json", SendTimes: "--out json", Failures: "--out json"},
+		},
+	}
+	if file := in.First(schema.TraceFile); file != nil {
+		points, err := readK6Points(file, in.Endpoint)
+		if err != nil {
+			return nil, err
+		}
+		points.addTo(&run)
+		if points.passedOver > 0 {
+			run.Notes = append(run.Notes, fmt.Sprintf("run.endpoint leaves out %d other requests, and any summary, which covers them too.", points.passedOver))
+			return []Run{run}, nil
+		}
+	} else if in.Endpoint != "" {
+		run.Notes = append(run.Notes, "run.endpoint was not used: a k6 summary covers all requests together.")
+	}
+	if file := in.First(schema.SummaryFile); file != nil {
+		summary, err := readK6Summary(file)
+		if err != nil {
+			return nil, err
+		}
+		summary.addTo(&run)
+	}
+	return []Run{run}, nil
+}
+
+// k6OneEach reports whether iterations made one request each, but for a stray one such as a login. Of those that
+// were cut off, each may or may not have finished its request.
+func k6OneEach(requests, iterations, cutOff int) bool {
+	stray := int(math.Floor(0.01 * float64(iterations)))
+	return requests >= iterations-stray && requests <= iterations+cutOff+stray
+}
+
+// k6Mixed marks a run whose declared rate or users may count something other than its requests.
+func k6Mixed(run *Run, why string) {
+	run.Habits.RateVaries, run.Habits.CountsSessions = true, true
+	run.Habits.Recording.SendTimes = "--out json, with run.endpoint naming one scenario or one request of an iteration"
+	run.Notes = append(run.Notes, why+" k6 schedules the iterations of each scenario, so these requests can't be held against one rate or concurrency.")
+}
+
+func k6Dropped(run *Run, iterations int) {
+	if iterations == 0 {
+		return
+	}
+	run.Tally.Undispatched = schema.Known(iterations)
+	if run.Habits.RateVaries {
+		run.Notes = append(run.Notes, "Each dropped iteration counts as one undispatched request, though it may stand for more.")
+	}
+}
+
+// k6Command reads the flags that replace a script's scenarios. Without them the load is the script's, and unknown.
+func k6Command(line commandLine) (schema.Config, bool) {
+	args, ok := line.after("k6", "run")
+	if !ok {
+		return schema.Config{}, false
+	}
+	var c schema.Config
+	counted, staged := args.has("iterations", "i"), args.has("stage", "s")
+	if !counted && !staged && !args.has("duration", "d") {
+		return c, true
+	}
+	c.Arrival.Mode = schema.Closed
+	if args.has("execution-segment") { // This process ran a part of the users.
+		return c, true
+	}
+	c.Arrival.Concurrency = positiveTotal(args.number("", "vus", "u"))
+	if staged {
+		c.Arrival.Concurrency = k6Peak(args.values("stage", "s"), c.Arrival.Concurrency.Or(0))
+	} else if !counted {
+		c.Window.Duration = lengthOfTime(args.text("", "duration", "d"))
+	}
+	return c, true
+}
+
+// k6Peak is the most users that stages such as "30s:10,1m:50" reach.
+func k6Peak(stages []string, peak int) schema.Optional[int] {
+	for stage := range strings.SplitSeq(strings.Join(stages, ","), ",") {
+		_, target, _ := strings.Cut(stage, ":")
+		n, _ := table.ParseNumber([]byte(target))
+		users, ok := total(n).Get()
+		if !ok {
+			return schema.Optional[int]{}
+		}
+		peak = max(peak, users)
+	}
+	if peak == 0 {
+		return schema.Optional[int]{}
+	}
+	return schema.Known(peak)
+}

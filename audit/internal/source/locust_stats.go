@@ -1,0 +1,187 @@
+package source
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/traceaudit/traceaudit/audit/internal/store"
+	"github.com/traceaudit/traceaudit/audit/internal/table"
+	"github.com/traceaudit/traceaudit/audit/internal/trace"
+	"github.com/traceaudit/traceaudit/schema"
+)
+
+type locustRow struct {
+	method, name       string
+	requests, failures int
+	rate               schema.Optional[float64]
+	latency            map[string]schema.Stated
+}
+
+// locustStats holds the rows that count any request. total is nil when the file lacks that row.
+type locustStats struct {
+	rows  []*locustRow
+	total *locustRow
+}
+
+func readLocustStats(file *store.File) (*locustStats, error) {
+	head, err := table.Look(file)
+	if err != nil {
+		return nil, err
+	}
+	stats := &locustStats{}
+	err = eachNamedRow(file, head, func(cells *namedRow) error {
+		requests, hasRequests := total(cells.number("request count", "# requests")).Get()
+		failures, hasFailures := total(cells.number("failure count", "# failures")).Get()
+		if !hasRequests || !hasFailures {
+			return fmt.Errorf("%s:%d: the row lacks its count of requests or failures. Ask for the file as Locust wrote it.", file.Path, cells.line)
+		}
+		row := &locustRow{cells.text("type", "method"), cells.text("name"), requests, failures, positive[float64](cells.number("requests/s")), nil}
+		addLatency(&row.latency, "mean", cells.number("average response time"), trace.Millisecond)
+		addLatency(&row.latency, "min", cells.number("min response time"), trace.Millisecond)
+		addLatency(&row.latency, "max", cells.number("max response time"), trace.Millisecond)
+		row.addRounded("p50", cells.number("median response time"))
+		row.addPercentiles(cells)
+		switch {
+		case requests+failures == 0:
+		case !row.isTotal():
+			stats.rows = append(stats.rows, row)
+		case stats.total != nil:
+			return fmt.Errorf("%s:%d: this is a second total, as when runs are joined. Give each run its own file.", file.Path, cells.line)
+		default:
+			stats.total = row
+		}
+		return nil
+	})
+	if err == nil && stats.total == nil && stats.rows == nil {
+		err = fmt.Errorf("%s: the statistics count no request. Ask for those of a run that made some.", file.Path)
+	}
+	return stats, err
+}
+
+// addPercentiles leaves out 100%, which is the maximum once more, rounded.
+func (r *locustRow) addPercentiles(cells *namedRow) {
+	for name := range cells.columns {
+		digits, isPercent := strings.CutSuffix(name, "%")
+		if statistic, ok := statisticNamed("p" + strings.Replace(digits, ",", ".", 1)); isPercent && ok && statistic[0] == 'p' {
+			r.addRounded(statistic, cells.number(name))
+		}
+	}
+}
+
+// addRounded files a time from Locust's buckets: whole ms below 100 ms, then two digits, and whole seconds from 10 s.
+func (r *locustRow) addRounded(statistic string, n table.Number) {
+	if ms, ok := finite(n); ok {
+		addLatency(&r.latency, statistic, n, trace.Millisecond)
+		step := min(math.Pow10(int(math.Log10(max(ms, 10))+1e-9)-1), 1000)
+		r.latency[statistic] = schema.Stated{Value: r.latency[statistic].Value, Step: step / 1000}
+	}
+}
+
+var (
+	locustMethod = regexp.MustCompile(`(?i)^(get|head|post|put|patch|delete|options)$`)
+	locustPath   = regexp.MustCompile(`^(\w+ )?(/|https?://)\S*$`)
+	locustTTFT   = regexp.MustCompile(`(?i)ttft|first.?token`)
+	// locustPerToken finds rows whose "response time" is a count of tokens, a rate, or a time per token.
+	locustPerToken = regexp.MustCompile(`(?i)tpot|(^|[^a-z])(itl|tps)($|[^a-z])|tokens|(per|inter|output).?token|token.?(count|latency)|throughput`)
+	locustTiming   = regexp.MustCompile(`(?i)metric|latency|ttfb|first.?byte|e2e`)
+	locustSecrets  = regexp.MustCompile(`[^/\s]*@|[?#].*`)
+)
+
+func (r *locustRow) isTotal() bool {
+	return !locustMethod.MatchString(r.method) && (strings.EqualFold(r.name, "Aggregated") ||
+		strings.EqualFold(r.name, "Total") && (r.method == "" || strings.EqualFold(r.method, "None")))
+}
+
+// isMeasurement reports whether a script logged the row as a figure about another request.
+func (r *locustRow) isMeasurement() bool {
+	text := r.method + " " + r.name
+	if locustMethod.MatchString(r.method) && locustPath.MatchString(r.name) {
+		return locustTTFT.MatchString(text)
+	}
+	return locustTTFT.MatchString(text) || locustPerToken.MatchString(text) || locustTiming.MatchString(text)
+}
+
+// label names the row without the credentials or the query of its URL.
+func (r *locustRow) label() string {
+	if r.isTotal() {
+		return r.name
+	}
+	name := []rune(strings.TrimSpace(r.method + " " + locustSecrets.ReplaceAllString(r.name, "")))
+	return string(name[:min(len(name), 80)])
+}
+
+// pick returns the rows to audit, and why, unless it is the total.
+func (s *locustStats) pick(endpoint string) (rows []*locustRow, why string, err error) {
+	where := func(keep func(*locustRow) bool) []*locustRow {
+		return slices.DeleteFunc(slices.Clone(s.rows), func(r *locustRow) bool { return !keep(r) })
+	}
+	if s.total != nil && strings.EqualFold(endpoint, s.total.name) {
+		return []*locustRow{s.total}, "", nil
+	}
+	if endpoint != "" {
+		rows = where(func(r *locustRow) bool {
+			return strings.EqualFold(endpoint, r.name) || strings.EqualFold(endpoint, r.label()) || strings.EqualFold(endpoint, r.method+" "+r.name)
+		})
+		if len(rows) == 0 {
+			return nil, "", errors.New("no row with requests has the name that run.endpoint gives. " + s.choices())
+		}
+		return rows, "run.endpoint names it", nil
+	}
+	rows = where(func(r *locustRow) bool { return !r.isMeasurement() })
+	switch {
+	case len(rows) == len(s.rows) && s.total != nil:
+		return []*locustRow{s.total}, "", nil
+	case len(rows) == len(s.rows):
+		return rows, "the file has no total", nil
+	case len(rows) == 0:
+		return nil, "", errors.New("every row looks like a measurement, such as a time to first token, and not like a request. " + s.choices())
+	}
+	return rows, "the total mixes requests with measurements that the script logged as requests. run.endpoint picks another row", nil
+}
+
+func (s *locustStats) choices() string {
+	const most = 12
+	var names []string
+	for _, row := range s.rows[:min(len(s.rows), most)] {
+		names = append(names, strconv.Quote(row.label()))
+	}
+	if s.total != nil {
+		names = append(names, strconv.Quote(s.total.name))
+	}
+	return "Name the row of whole requests with --set run.endpoint=NAME, such as " + strings.Join(names, ", ") + "."
+}
+
+func (s *locustStats) report(row *locustRow, run *Run) {
+	reported := &run.Declared.Reported
+	reported.Counts.Failed = schema.Known(row.failures)
+	// Up to 0.11 the total is named Total, and only the last of those releases count a failure as a request too.
+	early := s.total != nil && strings.EqualFold(s.total.name, "Total")
+	if row.failures > row.requests || early && row.failures > 0 {
+		run.Habits.Covers = ""
+		run.Notes = append(run.Notes, fmt.Sprintf("The file doesn't show whether its %d requests include the failures, so the successes are unknown.", row.requests))
+	} else {
+		reported.Counts.Success = schema.Known(row.requests - row.failures)
+	}
+	// Requests/s includes failures, so it is no throughput. It gives the duration, best from the largest count.
+	whole := row
+	if s.total != nil {
+		whole = s.total
+	}
+	if rate, ok := whole.rate.Get(); ok && whole.requests > 0 {
+		run.Tally.Duration = schema.Known(schema.Seconds(float64(whole.requests) / rate))
+	}
+	switch text := row.method + " " + row.name; {
+	case row.requests == 0:
+	case row.isMeasurement() && locustTTFT.MatchString(text):
+		reported.TTFT = row.latency
+	case row.isMeasurement() && locustPerToken.MatchString(text):
+		run.Notes = append(run.Notes, "The row's figures are about tokens, so they are not read as a latency.")
+	default:
+		reported.E2E = row.latency
+	}
+}
