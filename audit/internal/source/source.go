@@ -16,6 +16,8 @@ var Formats = []*Format{
 	&K6,
 	&Hey,
 	&Locust,
+	&GuideLLM,
+	&InferencePerf,
 }
 
 // Format is the layout that one tool writes.

@@ -1,0 +1,114 @@
+package source
+
+import (
+	"fmt"
+	"io"
+	"regexp"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+	"go.yaml.in/yaml/v3"
+
+	"github.com/traceaudit/traceaudit/audit/internal/store"
+	"github.com/traceaudit/traceaudit/audit/internal/table"
+)
+
+// largestToolYAML bounds a YAML file, whose parser holds about twenty times its size.
+const largestToolYAML = 256 << 20
+
+var toolYAMLLine = regexp.MustCompile(`^yaml: line (\d+):`)
+
+// decodeToolYAML reads a tool's YAML as table.Decode reads its JSON. The JSON in between keeps every value on its
+// line, so that an error names the place in the YAML.
+func decodeToolYAML[T any](file *store.File) (none T, err error) {
+	reader, err := file.Text()
+	if err != nil {
+		return none, err
+	}
+	defer reader.Close()
+	text, err := io.ReadAll(io.LimitReader(reader, largestToolYAML+1))
+	if err != nil {
+		return none, err
+	}
+	if len(text) > largestToolYAML {
+		return none, fmt.Errorf("%s: the YAML is larger than %d MiB. Ask for the report as JSON.", file.Path, largestToolYAML>>20)
+	}
+	var document yaml.Node
+	if err := yaml.Unmarshal(text, &document); err != nil {
+		// The parser's message can quote the file.
+		place := file.Path
+		if match := toolYAMLLine.FindStringSubmatch(err.Error()); match != nil {
+			place += ":" + match[1]
+		}
+		return none, fmt.Errorf("%s: the YAML is damaged or cut off. Ask for the file as the tool wrote it.", place)
+	}
+	w := toolYAMLWriter{line: 1, limit: 8*len(text) + 1<<20}
+	if !w.write(&document, 0) {
+		return none, fmt.Errorf("%s:%d: the YAML nests or repeats itself beyond any report. Ask for the file as the tool wrote it.", file.Path, w.line)
+	}
+	return table.Decode[T](store.FromBytes(file.Path, w.json))
+}
+
+type toolYAMLWriter struct {
+	json        []byte
+	line, limit int
+}
+
+// write appends a node, and reports false when aliases blow it up. Python's tags are ignored.
+func (w *toolYAMLWriter) write(node *yaml.Node, depth int) bool {
+	if depth > store.MaxDepth || len(w.json) > w.limit {
+		return false
+	}
+	for ; w.line < node.Line; w.line++ {
+		w.json = append(w.json, '\n')
+	}
+	switch node.Kind {
+	case yaml.DocumentNode:
+		return w.write(node.Content[0], depth)
+	case yaml.AliasNode:
+		return w.write(node.Alias, depth+1)
+	case yaml.MappingNode:
+		return w.collection(node.Content, "{}", depth)
+	case yaml.SequenceNode:
+		return w.collection(node.Content, "[]", depth)
+	default:
+		w.scalar(node)
+		return true
+	}
+}
+
+func (w *toolYAMLWriter) collection(nodes []*yaml.Node, brackets string, depth int) bool {
+	w.json = append(w.json, brackets[0])
+	for i, node := range nodes {
+		isKey := brackets == "{}" && i%2 == 0
+		if i > 0 && (isKey || brackets == "[]") {
+			w.json = append(w.json, ',')
+		}
+		if isKey {
+			w.quote(node.Value)
+			w.json = append(w.json, ':')
+		} else if !w.write(node, depth+1) {
+			return false
+		}
+	}
+	w.json = append(w.json, brackets[1])
+	return true
+}
+
+// scalar quotes numbers as well: a Number takes them so, and a version such as 0.5 stays text.
+func (w *toolYAMLWriter) scalar(node *yaml.Node) {
+	switch tag, word := node.ShortTag(), strings.ToLower(node.Value); {
+	case tag == "!!null" || tag == "!!float" && word == ".nan":
+		w.json = append(w.json, "null"...)
+	case tag == "!!bool" && (word == "true" || word == "false"):
+		w.json = append(w.json, word...)
+	case tag == "!!float" && strings.HasSuffix(word, ".inf"):
+		w.quote(strings.TrimSuffix(word, ".inf") + "Infinity")
+	default:
+		w.quote(node.Value)
+	}
+}
+
+func (w *toolYAMLWriter) quote(text string) {
+	w.json, _ = jsontext.AppendQuote(w.json, text) // It mends invalid UTF-8, which is its only error.
+}

@@ -1,0 +1,250 @@
+package source
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/traceaudit/traceaudit/audit/internal/table"
+	"github.com/traceaudit/traceaudit/audit/internal/trace"
+	"github.com/traceaudit/traceaudit/schema"
+)
+
+// InferencePerf is the report folder of inference-perf: a summary per stage, one that pools them, the rows of all
+// stages, and its config.
+var InferencePerf = Format{
+	Name: "inference-perf", Recognise: recogniseInferencePerf, Group: groupInferencePerf, Read: readInferencePerf,
+	Command: inferencePerfCommand,
+}
+
+var inferencePerfYAMLHead = regexp.MustCompile(`(?m)^load:.*\n(?:(?:[ \t#].*|\r?)\n)*?[ \t]+(?:stages|sweep):`)
+
+func recogniseInferencePerf(head *table.Sniff) (schema.Role, bool) {
+	if head.Container != table.JSON {
+		return schema.SettingsFile, inferencePerfYAMLHead.Match(head.Head)
+	}
+	// Its Prometheus reports have the same three members, with no count of the load.
+	if head.Has("load_summary.count") {
+		return schema.SummaryFile, true
+	}
+	if !head.HasAny("start_time", "end_time") || !head.HasAny("request", "info") {
+		return "", false
+	}
+	hasInfo := func(s *table.Sniff) bool {
+		return s.HasAny("info.output_token_times", "info.response_metrics", "info.response_info", "info.request_metrics")
+	}
+	// One prompt can fill the head.
+	return schema.TraceFile, hasInfo(head) || !head.Has("error") && hasInfo(head.Deep())
+}
+
+// inferencePerfName is all that tells a stage's number, an adapter's share from the whole, and which files belong
+// together when reports with several prefixes share a folder.
+var inferencePerfName = regexp.MustCompile(`(?i)^(.*?)(?:(adapter_.*|stage_(\d+)|summary|per_request)_lifecycle_metrics|config)(.*)$`)
+
+type inferencePerfPart struct {
+	report string
+	// stage is -1 for a file that isn't named as one stage.
+	stage          int
+	named, adapter bool
+}
+
+func inferencePerfPartOf(f File) inferencePerfPart {
+	match := inferencePerfName.FindStringSubmatch(Stem(f.Path))
+	if match == nil {
+		return inferencePerfPart{stage: -1}
+	}
+	part := inferencePerfPart{report: match[1] + "*" + match[4], stage: -1, named: true}
+	part.adapter = strings.HasPrefix(strings.ToLower(match[2]), "adapter_")
+	if n, err := strconv.Atoi(match[3]); err == nil {
+		part.stage = n
+	}
+	return part
+}
+
+func groupInferencePerf(files Files) (groups []Files) {
+	index := map[string]int{}
+	var renamed Files
+	for _, f := range files {
+		part := inferencePerfPartOf(f)
+		if f.Role == schema.SettingsFile {
+			continue
+		}
+		if !part.named {
+			renamed = append(renamed, f)
+			continue
+		}
+		if _, seen := index[part.report]; !seen {
+			index[part.report], groups = len(groups), append(groups, nil)
+		}
+		groups[index[part.report]] = append(groups[index[part.report]], f)
+	}
+	if len(renamed) == 2 && renamed[0].Role != renamed[1].Role {
+		groups = append(groups, renamed)
+	} else {
+		groups = append(groups, eachAlone(renamed)...)
+	}
+	settings := files.playing(schema.SettingsFile)
+	for _, f := range settings {
+		i, found := index[inferencePerfPartOf(f).report]
+		if found || len(settings) == 1 && len(groups) == 1 {
+			groups[i] = append(groups[i], f)
+		}
+	}
+	return groups
+}
+
+// inferencePerfReport is what one benchmark left.
+type inferencePerfReport struct {
+	stages   []*inferencePerfSummary
+	pooled   *inferencePerfSummary
+	settings *inferencePerfSettings
+	rows     []Row
+}
+
+func readInferencePerf(in Input) ([]Run, error) {
+	var report inferencePerfReport
+	if err := report.readSummaries(in.playing(schema.SummaryFile)); err != nil {
+		return nil, err
+	}
+	if file := in.First(schema.SettingsFile); file != nil {
+		settings, err := decodeToolYAML[inferencePerfSettings](file)
+		if err != nil {
+			return nil, err
+		}
+		report.settings = &settings
+	}
+	if file := in.First(schema.TraceFile); file != nil {
+		var err error
+		if report.rows, err = readInferencePerfRows(file); err != nil {
+			return nil, err
+		}
+	}
+	return report.runs(), nil
+}
+
+func (r *inferencePerfReport) readSummaries(files Files) error {
+	var adapters []*inferencePerfSummary
+	for _, f := range files {
+		summary, err := table.Decode[inferencePerfSummary](f.File)
+		if err != nil {
+			return err
+		}
+		if !total(summary.Load.Count).IsKnown() || !total(summary.Successes.Count).IsKnown() {
+			return fmt.Errorf("%s: load_summary or successes has no count. Ask for the report as inference-perf wrote it.", f.Path)
+		}
+		switch summary.part = inferencePerfPartOf(f); {
+		case summary.part.adapter:
+			adapters = append(adapters, &summary)
+		case summary.part.stage >= 0 || summary.Load.Rate != (table.Number{}):
+			r.stages = append(r.stages, &summary)
+		default:
+			r.pooled = &summary
+		}
+	}
+	if r.stages == nil && r.pooled == nil {
+		r.stages = adapters
+	}
+	slices.SortStableFunc(r.stages, func(a, b *inferencePerfSummary) int { return cmp.Compare(a.part.stage, b.part.stage) })
+	return nil
+}
+
+func (r *inferencePerfReport) runs() (runs []Run) {
+	counted := 0
+	for _, stage := range r.stages {
+		counted += stage.count()
+	}
+	// A stage waits for all its answers, so the rows in the order of sending are those of each stage in turn.
+	split := counted == len(r.rows)
+	rest := r.rows
+	for _, stage := range r.stages {
+		run := r.stageRun(stage)
+		if split {
+			inferencePerfAddRows(&run, rest[:min(stage.count(), len(rest))])
+			rest = rest[min(stage.count(), len(rest)):]
+		}
+		if r.pooled != nil && r.pooled.count() != counted {
+			run.Notes = append(run.Notes, fmt.Sprintf("The pooled summary counts %d requests and the stages' files %d, "+
+				"so these may not be all the stages that were run.", r.pooled.count(), counted))
+		}
+		runs = append(runs, run)
+	}
+	switch {
+	case len(runs) > 0 && (split || r.rows == nil):
+	case len(runs) == 1 && (len(r.rows) < counted || r.pooled != nil && r.pooled.count() == counted):
+		inferencePerfAddRows(&runs[0], r.rows)
+	case r.pooled != nil || r.rows != nil:
+		runs = append(runs, r.wholeRun())
+	}
+	return runs
+}
+
+func (r *inferencePerfReport) newRun(summary *inferencePerfSummary) Run {
+	run := Run{Habits: trace.Habits{
+		LumpsFailures: true, Percentile: trace.Linear, Covers: schema.OfSuccesses,
+		Recording: trace.Recording{Rows: "report.request_lifecycle.per_request: true", SendTimes: "report.request_lifecycle.per_request: true"},
+	}}
+	if r.settings != nil {
+		run.Declared = r.settings.setup()
+	}
+	run.Declared.Run.Tool = "inference-perf"
+	if summary != nil {
+		summary.report(&run)
+	}
+	return run
+}
+
+func (r *inferencePerfReport) stageRun(summary *inferencePerfSummary) Run {
+	run := r.newRun(summary)
+	if summary.part.adapter {
+		run.Notes = append(run.Notes, "This is one adapter's share of the requests, so the load of its stage is not declared for it.")
+		return run
+	}
+	if stage, ok := r.settings.stageOf(summary); ok {
+		r.settings.declare(&run, stage, summary.count())
+		// The files name no release. The recount came well after the rescaling, so it vouches for it.
+		run.Habits.RescalesSchedule = r.settings.kind() == "constant" && run.Habits.SendsAll && bool(summary.Successes.Recounts)
+	} else {
+		summary.declare(&run)
+		if r.settings != nil {
+			run.Notes = append(run.Notes, "The config has no stage with this load, so the load is taken from the summary.")
+		}
+	}
+	summary.addSending(&run)
+	run.Label, run.Sweep = loadLabel(run.Declared.Arrival), len(r.stages) > 1
+	if summary.part.stage >= 0 {
+		run.Label = strings.TrimSuffix(fmt.Sprintf("stage %d, %s", summary.part.stage, run.Label), ", ")
+	}
+	return run
+}
+
+// wholeRun holds all the stages, where they have no files of their own or the rows can't be shared out among them.
+func (r *inferencePerfReport) wholeRun() Run {
+	run := r.newRun(r.pooled)
+	run.Label = "all stages"
+	count := len(r.rows)
+	if r.pooled != nil {
+		count = r.pooled.count()
+	}
+	switch {
+	case r.settings != nil && len(r.settings.Load.Stages) == 1:
+		r.settings.declare(&run, r.settings.Load.Stages[0], count)
+	case r.settings != nil:
+		run.Declared.Arrival.Mode, run.Habits.RateVaries = r.settings.mode(), true
+	case len(r.stages) > 0:
+		run.Declared.Arrival.Mode, run.Habits.RateVaries = r.stageRun(r.stages[0]).Declared.Arrival.Mode, true
+	}
+	if run.Habits.RateVaries {
+		run.Notes = append(run.Notes, "This run pools several stages, so no single load is declared.")
+	}
+	if len(r.stages) > 0 {
+		run.Notes = append(run.Notes, "The rows are not as many as the stages' files count, so they can't be shared out among them.")
+	}
+	if r.pooled != nil {
+		r.pooled.addSending(&run)
+	}
+	inferencePerfAddRows(&run, r.rows)
+	return run
+}

@@ -1,0 +1,177 @@
+package source
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"strings"
+
+	"github.com/traceaudit/traceaudit/audit/internal/store"
+	"github.com/traceaudit/traceaudit/audit/internal/table"
+	"github.com/traceaudit/traceaudit/schema"
+)
+
+// inferencePerfSettings is the tool's config.yaml. It can hold an API key, which has no member here.
+type inferencePerfSettings struct {
+	Load struct {
+		Type      string               `json:"type"`
+		Stages    []inferencePerfStage `json:"stages"`
+		Workers   looseNumber          `json:"num_workers"`
+		PerWorker looseNumber          `json:"worker_max_concurrency"`
+		Timeout   looseNumber          `json:"request_timeout"`
+	} `json:"load"`
+	Server struct {
+		Model string `json:"model_name"`
+	} `json:"server"`
+	Data struct {
+		Type   string                  `json:"type"`
+		Trace  isSet                   `json:"trace"`
+		Input  inferencePerfStatistics `json:"input_distribution"`
+		Output inferencePerfStatistics `json:"output_distribution"`
+	} `json:"data"`
+}
+
+type inferencePerfStage struct {
+	Rate     looseNumber `json:"rate"`
+	Duration looseNumber `json:"duration"`
+	Requests looseNumber `json:"num_requests"`
+	Users    looseNumber `json:"concurrency_level"`
+	Sessions looseNumber `json:"concurrent_sessions"`
+}
+
+func (s *inferencePerfSettings) kind() string { return cmp.Or(s.Load.Type, "constant") }
+
+func (s *inferencePerfSettings) mode() schema.Mode {
+	switch s.kind() {
+	case "constant", "poisson":
+		return schema.Open
+	case "concurrent", "trace_session_replay":
+		return schema.Closed
+	case "trace_replay":
+		return schema.Schedule
+	}
+	return ""
+}
+
+func (s *inferencePerfSettings) setup() schema.Config {
+	declared := schema.Config{
+		Run:      schema.Setup{Timeout: positive[schema.Seconds](s.Load.Timeout.Number)},
+		System:   schema.System{Model: s.Server.Model},
+		Workload: schema.Workload{Dataset: s.Data.Type},
+	}
+	// Other kinds of data ignore the distributions.
+	if (s.Data.Type == "random" || s.Data.Type == "synthetic") && !s.Data.Trace {
+		declared.Workload.InputTokens = s.Data.Input.fixedLength()
+		declared.Workload.OutputTokens = s.Data.Output.fixedLength()
+	}
+	return declared
+}
+
+// fixedLength is the mean of a distribution of lengths, unless its bounds cut so far into it as to move that mean.
+func (s inferencePerfStatistics) fixedLength() schema.Optional[int] {
+	mean := positiveTotal(s["mean"].Number)
+	spread, _ := finite(s["std_dev"].Number)
+	if float64(mean.Or(0))+spread > positive[float64](s["max"].Number).Or(math.Inf(1)) && s["min"] != s["max"] {
+		return schema.Optional[int]{}
+	}
+	return mean
+}
+
+// stageOf finds the settings of a stage, provided that they are those of its summary.
+func (s *inferencePerfSettings) stageOf(summary *inferencePerfSummary) (inferencePerfStage, bool) {
+	if s == nil {
+		return inferencePerfStage{}, false
+	}
+	i := summary.part.stage
+	if i < 0 && len(s.Load.Stages) == 1 {
+		i = 0
+	}
+	if i < 0 || i >= len(s.Load.Stages) {
+		return inferencePerfStage{}, false
+	}
+	stage := s.Load.Stages[i]
+	if users := positiveTotal(summary.Load.Concurrency); users.IsKnown() {
+		return stage, users == s.arrival(stage).Concurrency && s.mode() == schema.Closed
+	}
+	rate := positive[schema.Rate](summary.Load.Rate)
+	return stage, s.mode() != schema.Open || !rate.IsKnown() || rate == s.arrival(stage).Rate
+}
+
+// arrival declares both kinds of open load as Poisson: the "constant" one draws exponential gaps too, and scales them
+// to fill the stage.
+func (s *inferencePerfSettings) arrival(stage inferencePerfStage) schema.Arrival {
+	arrival := schema.Arrival{Mode: s.mode()}
+	if arrival.Mode == schema.Closed {
+		arrival.Concurrency = positiveTotal(cmp.Or(stage.Users, stage.Sessions).Number)
+		arrival.Requests = positiveTotal(stage.Requests.Number)
+		return arrival
+	}
+	if limit := positive[float64](s.Load.Workers.Number).Or(0) * positive[float64](s.Load.PerWorker.Number).Or(0); limit >= 1 && limit < math.MaxInt32 {
+		arrival.Concurrency = schema.Known(int(limit))
+	}
+	if arrival.Mode == schema.Open {
+		arrival.Rate, arrival.Pattern = positive[schema.Rate](stage.Rate.Number), schema.Poisson
+		if n := float64(arrival.Rate.Or(0)) * positive[float64](stage.Duration.Number).Or(0); n >= 1 && n < math.MaxInt32 && !s.Data.Trace {
+			arrival.Requests = schema.Known(int(n))
+		}
+	}
+	return arrival
+}
+
+// declare sets the load of a stage in which count requests ended.
+func (s *inferencePerfSettings) declare(run *Run, stage inferencePerfStage, count int) {
+	arrival := &run.Declared.Arrival
+	*arrival = s.arrival(stage)
+	if s.kind() == "trace_session_replay" {
+		run.Habits.CountsSessions, run.Habits.RateVaries = true, !arrival.Concurrency.IsKnown()
+	}
+	if s.kind() == "constant" {
+		run.Notes = append(run.Notes, "The load that inference-perf calls constant has random gaps, scaled to fill the stage, so it is read as Poisson.")
+	}
+	switch planned, known := arrival.Requests.Get(); {
+	case !known:
+	case count == planned:
+		run.Habits.SendsAll = true
+	case count < planned:
+		run.Habits.DropsUnfinished, run.Declared.Reported.Counts.Dispatched = true, schema.Optional[int]{}
+		run.Notes = append(run.Notes, fmt.Sprintf("The stage was to send %d requests, and %d ended. "+
+			"When a stage is stopped, inference-perf keeps no record of the rest.", planned, count))
+	default: // Early releases send until the time is up.
+		arrival.Requests = schema.Optional[int]{}
+	}
+}
+
+func inferencePerfCommand(line commandLine) (schema.Config, bool) {
+	var args commandLine
+	var ok bool
+	for _, program := range []string{"inference-perf", "inference_perf.main", "inference_perf"} {
+		if args, ok = line.after(program); ok {
+			break
+		}
+	}
+	if !ok || args.has("a", "analyze") {
+		return schema.Config{}, false
+	}
+	literal := func(name string) string {
+		if text := args.text("", name); !strings.Contains(text, "$") {
+			return text
+		}
+		return ""
+	}
+	var s inferencePerfSettings
+	s.Load.Type, s.Server.Model, s.Data.Type = args.text("", "load.type"), literal("server.model-name"), literal("data.type")
+	s.Load.Timeout.Number = args.number("", "load.request-timeout")
+	s.Load.Workers.Number, s.Load.PerWorker.Number = args.number("", "load.num-workers"), args.number("", "load.worker-max-concurrency")
+	s.Data.Input = inferencePerfStatistics{"mean": {args.number("", "data.input-distribution.mean")}}
+	s.Data.Output = inferencePerfStatistics{"mean": {args.number("", "data.output-distribution.mean")}}
+	declared := s.setup()
+	if s.Load.Type == "" && args.has("c", "config-file") {
+		return declared, true
+	}
+	declared.Arrival.Mode = s.mode()
+	stages, err := table.Decode[[]inferencePerfStage](store.FromBytes("", []byte(args.text("", "load.stages"))))
+	if err == nil && len(stages) == 1 {
+		declared.Arrival = s.arrival(stages[0])
+	}
+	return declared, true
+}
