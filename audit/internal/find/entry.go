@@ -1,7 +1,6 @@
 package find
 
 import (
-	"errors"
 	"path"
 	"slices"
 	"strings"
@@ -20,6 +19,7 @@ const (
 	toolFile        // a benchmark tool wrote it
 	configFile      // its name or its keys are those of a config
 	ourFile         // a report or a policy
+	archiveFile
 	emptyFile
 	unreadableFile
 )
@@ -36,10 +36,13 @@ type entry struct {
 
 func recognise(file located) *entry {
 	e := &entry{located: file}
-	head, err := table.Look(file.File)
+	head, err := table.Look(file.largest())
 	switch {
 	case err != nil:
 		e.kind, e.err = unreadableFile, err
+	case file.parts != nil:
+	case store.IsArchive(head.Head):
+		e.kind = archiveFile
 	case isAuditName(file.Path):
 		e.kind = configFile
 	case head.Empty():
@@ -78,12 +81,29 @@ func looksLikeConfig(file *store.File, head *table.Sniff) bool {
 	return err == nil
 }
 
-var traceExtensions = []string{".jsonl", ".ndjson", ".json", ".csv", ".tsv", ".parquet", ".arrow", ".feather", ".gz", ".zst"}
+var (
+	evidenceExtensions = []string{".jsonl", ".ndjson", ".json", ".csv", ".tsv", ".parquet", ".arrow", ".feather", ".zip", ".tar", ".tgz", ".7z", ".rar"}
+	packedExtensions   = []string{".gz", ".zst", ".bz2", ".xz"}
+)
 
-// mayHaveBeenEvidence goes by the name of a file that has no content to go by.
+func (e *entry) namedAsEvidence() bool {
+	name := strings.ToLower(path.Base(e.Path))
+	if extension := path.Ext(name); slices.Contains(packedExtensions, extension) {
+		if name = strings.TrimSuffix(name, extension); path.Ext(name) == "" {
+			return true
+		}
+	}
+	return slices.Contains(evidenceExtensions, path.Ext(name)) || isAuditName(name) || e.parts != nil
+}
+
+// mayHaveBeenEvidence judges a file that is empty or can't be read: by its name, and by what comes before the damage.
 func (e *entry) mayHaveBeenEvidence() bool {
-	return slices.Contains(traceExtensions, strings.ToLower(path.Ext(e.name))) || isAuditName(e.name) ||
-		e.err != nil && !errors.Is(e.err, store.ErrLFSPointer)
+	if e.namedAsEvidence() {
+		return true
+	}
+	head, _ := e.Head() // The entry has this error already.
+	start := recognise(located{File: store.FromBytes(e.Path, head)})
+	return start.leadsRun() || start.kind == archiveFile || start.kind == otherFile && source.Survey(start.File, nil) == source.Requests
 }
 
 // leadsRun reports whether a tool's file makes a run without the others.

@@ -118,7 +118,7 @@ func distinct(units []*Unit) []*Unit {
 		return false
 	})
 	for _, u := range units {
-		if readers[u.identity] > 1 && len(u.configs) > 0 {
+		if readers[u.identity] > 1 && u.configIdentity() != "" {
 			u.label = u.configs[0].file.Path
 		}
 	}

@@ -2,7 +2,6 @@ package find
 
 import (
 	"context"
-	"io/fs"
 	"path"
 	"slices"
 	"strings"
@@ -20,6 +19,8 @@ type folder struct {
 	dir            string
 	files, folders []string
 	err            error
+	// parts are the files of a Parquet dataset, which are not among files.
+	parts []string
 	// entries is nil until the files have been recognised.
 	entries []*entry
 	// configs holds the configs that have been loaded, by name.
@@ -37,6 +38,7 @@ func (t *tree) folder(dir string) *folder {
 	if t.folders[dir] == nil {
 		d := &folder{tree: t, dir: dir, configs: map[string]loaded{}}
 		d.files, d.folders, d.err = t.list(dir)
+		d.setPartsAside()
 		t.folders[dir] = d
 	}
 	return t.folders[dir]
@@ -60,6 +62,11 @@ func recogniseAll(ctx context.Context, folders []*folder, jobs int) {
 			continue
 		}
 		d.entries = make([]*entry, len(d.files))
+		if !isPartition(d.dir) {
+			if dataset, ok := d.dataset(); ok {
+				d.entries = append(d.entries, recognise(dataset))
+			}
+		}
 		for i, name := range d.files {
 			group.Go(func() error {
 				d.entries[i] = d.tree.entry(ctx, name)
@@ -71,7 +78,7 @@ func recogniseAll(ctx context.Context, folders []*folder, jobs int) {
 }
 
 func (t *tree) entry(ctx context.Context, name string) *entry {
-	file, err := t.locate(name)
+	file, err := t.locateFile(name)
 	if err == nil {
 		err = ctx.Err()
 	}
@@ -144,7 +151,7 @@ func (d *folder) configFor(files []*entry) loaded {
 	}
 	for _, stem := range append(stems, "audit") {
 		for _, extension := range configExtensions {
-			name, ok := d.find(path.Join(path.Dir(files[0].name), stem+extension))
+			name, ok := d.find(path.Join(d.dir, stem+extension))
 			if !ok {
 				continue
 			}
@@ -159,7 +166,7 @@ func (d *folder) configFor(files []*entry) loaded {
 // find looks for a file in any letter case, as a folder from another system may spell it.
 func (d *folder) find(name string) (string, bool) {
 	if d.err != nil { // a folder can let its files be opened without letting them be listed
-		_, err := fs.Stat(d.tree, name)
+		_, err := d.tree.stat(name)
 		return name, err == nil
 	}
 	if d.auditNames == nil {

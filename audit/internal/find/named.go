@@ -1,10 +1,10 @@
 package find
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"path"
 	"path/filepath"
@@ -18,24 +18,53 @@ import (
 // unitsAt finds what one path of the command line holds.
 func (f *finder) unitsAt(ctx context.Context, name string) ([]*Unit, error) {
 	if name == "-" {
-		return f.fromStdin()
+		return f.fromStdin(ctx)
 	}
 	if strings.Contains(name, "://") {
 		_, err := usersFile(".", name)
 		return nil, err
 	}
 	if info, err := os.Stat(name); err == nil && info.IsDir() {
-		return f.search(ctx, f.tree(name))
+		return f.search(ctx, f.tree(name), ".")
 	}
-	t := f.tree(filepath.Dir(name))
-	e := t.entry(ctx, filepath.Base(name))
-	if e.kind == configFile {
-		return []*Unit{f.configUnit(ctx, e, t.folder(".").config(e.name))}, nil
+	outer, inner := splitAtFile(name)
+	return f.unitsOf(ctx, f.tree(filepath.Dir(outer)), filepath.Base(outer), inner)
+}
+
+// splitAtFile parts a path such as results.zip/run1 after its file. The second part is empty for an ordinary path.
+func splitAtFile(name string) (outer, inner string) {
+	for outer = filepath.Clean(name); outer != filepath.Dir(outer); outer = filepath.Dir(outer) {
+		if info, err := os.Stat(outer); err == nil && !info.IsDir() {
+			return outer, inner
+		}
+		inner = path.Join(filepath.Base(outer), inner)
+	}
+	return name, ""
+}
+
+// unitsOf finds what a named file holds, or what lies at inner within it.
+func (f *finder) unitsOf(ctx context.Context, t *tree, name, inner string) ([]*Unit, error) {
+	e, d := t.entry(ctx, name), t.folder(path.Dir(name))
+	switch {
+	case e.kind == archiveFile:
+		inside, err := inArchive(e, f.configBeside(d, []*entry{e}))
+		if err != nil {
+			return nil, err
+		}
+		inner = cmp.Or(inner, ".")
+		if mode, err := inside.stat(inner); err == nil && mode.IsDir() {
+			return f.search(ctx, inside, inner)
+		}
+		return f.unitsOf(ctx, inside, inner, "")
+	case inner != "" && e.err == nil:
+		return nil, fmt.Errorf("%s/%s: no such file or folder. Check the path.", e.Path, inner)
+	case e.kind == configFile:
+		return []*Unit{f.configUnit(ctx, e, d.config(e.name))}, nil
 	}
 	groups, err := f.groupsWith(ctx, e)
 	var units []*Unit
 	for _, group := range groups {
-		units = append(units, f.unit(group, f.configBeside(t.folder("."), group)))
+		units = append(units, f.unit(group, f.configBeside(d, group)))
 	}
 	return units, err
 }
@@ -89,6 +118,8 @@ func (e *entry) fault() error {
 		return fmt.Errorf("%s: this is a traceaudit report or policy, not evidence. Name the trace instead.", e.Path)
 	case configFile:
 		return fmt.Errorf("%s: this is a config, where a trace or a tool's summary is needed. Name that file instead.", e.Path)
+	case archiveFile:
+		return fmt.Errorf("%s: this is an archive, where one file is needed. Unpack it first.", e.Path)
 	case toolFile:
 		return fmt.Errorf("%s: this %s file of %s is no run by itself. Put it beside the run's results, and name those.",
 			e.Path, e.role, e.format.Name)
@@ -97,15 +128,19 @@ func (e *entry) fault() error {
 	return fmt.Errorf("%s: this is not the summary of a known tool. Give its figures in the config, under reported.", e.Path)
 }
 
-func (f *finder) fromStdin() ([]*Unit, error) {
+func (f *finder) fromStdin(ctx context.Context) ([]*Unit, error) {
 	if f.opts.Stdin == nil {
 		return nil, errors.New("-: there is no standard input. Name a file.")
 	}
-	data, err := io.ReadAll(f.opts.Stdin)
+	file, err := store.FromReader("-", f.opts.Stdin)
 	if err != nil {
-		return nil, fmt.Errorf("-: %w", err)
+		return nil, err
 	}
-	group, err := alone(recognise(located{File: store.FromBytes("-", data), id: "-"}))
+	e := recognise(located{File: file, id: "-"})
+	if e.kind == archiveFile {
+		return f.searchArchive(ctx, e, loaded{})
+	}
+	group, err := alone(e)
 	if err != nil {
 		return nil, err
 	}

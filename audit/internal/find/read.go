@@ -106,15 +106,21 @@ func (u *Unit) readRuns(mapping map[string]schema.Column) ([]source.Run, error) 
 }
 
 func (u *Unit) readGroup(files []*entry, mapping map[string]schema.Column) ([]source.Run, error) {
-	in := source.Input{Columns: mapping, Endpoint: u.layers().merged().Run.Endpoint, Jobs: u.jobs}
-	for _, e := range files {
-		in.Files = append(in.Files, source.File{File: e.File, Role: e.role})
-	}
-	runs, err := files[0].format.Read(in)
+	runs, err := files[0].format.Read(u.input(files, mapping))
 	if err == nil && len(runs) == 0 {
 		err = fmt.Errorf("%s: the file holds no run. Ask for the results of a finished benchmark.", files[0].Path)
 	}
 	return runs, err
+}
+
+func (u *Unit) input(files []*entry, mapping map[string]schema.Column) source.Input {
+	in := source.Input{Columns: mapping, Endpoint: u.layers().merged().Run.Endpoint, Jobs: u.jobs}
+	for _, e := range files {
+		for _, file := range e.stored() {
+			in.Files = append(in.Files, source.File{File: file.File, Role: e.role})
+		}
+	}
+	return in
 }
 
 // readAttached reads what the unit's runs share.

@@ -1,6 +1,7 @@
 package find
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -11,25 +12,45 @@ import (
 )
 
 // search finds the units in a folder and under it.
-func (f *finder) search(ctx context.Context, t *tree) ([]*Unit, error) {
-	folders := t.walk(".")
-	recogniseAll(ctx, folders, f.opts.Jobs)
-	shapes := f.survey(ctx, folders)
-	var units []*Unit
-	files := 0
-	for _, d := range folders {
-		units = append(units, f.unitsIn(ctx, d, shapes)...)
-		for _, e := range d.entries {
-			f.seen[e.id] = true
-			files++
-		}
-	}
+func (f *finder) search(ctx context.Context, t *tree, dir string) ([]*Unit, error) {
+	units, files := f.unitsUnder(ctx, t, dir)
+	f.see(files)
 	if len(units) == 0 {
 		return nil, fmt.Errorf("%s: no evidence was found in the folder (files looked at: %d). "+
-			"Name a file to be told why it is none, and how to map its columns.", t.path, files)
+			"Name a file to be told why it is none, and how to map its columns.", t.pathOf(dir), len(files))
+	}
+	return units, nil
+}
+
+// unitsUnder also returns the identity of every file that it met.
+func (f *finder) unitsUnder(ctx context.Context, t *tree, dir string) (units []*Unit, files []string) {
+	folders := t.walk(dir)
+	recogniseAll(ctx, folders, f.opts.Jobs)
+	shapes := f.survey(ctx, folders)
+	found := make([][]*Unit, len(folders))
+	taken := map[string]bool{}
+	for i, d := range folders {
+		found[i] = f.unitsIn(ctx, d, shapes)
+		for _, u := range found[i] {
+			taken[u.configIdentity()] = true
+		}
+		for _, e := range d.entries {
+			for _, file := range e.stored() {
+				files = append(files, file.id)
+			}
+		}
+	}
+	for i, d := range folders {
+		units = append(append(units, found[i]...), f.configUnits(ctx, d, found[i], taken)...)
 	}
 	sortByPath(units)
-	return withoutClaimed(units), nil
+	return withoutClaimed(units), files
+}
+
+func (f *finder) see(files []string) {
+	for _, id := range files {
+		f.seen[id] = true
+	}
 }
 
 // survey finds the shape of each file that no tool wrote, under the column mapping that would apply to it.
@@ -46,7 +67,7 @@ func (f *finder) survey(ctx context.Context, folders []*folder) map[*entry]*sour
 			}
 			mapping := layers{}.with(f.configBeside(d, []*entry{e}).layer, f.config, f.settings).merged().Columns
 			group.Go(func() error {
-				*shape = source.Survey(e.File, mapping)
+				*shape = source.Survey(e.largest(), mapping)
 				return nil
 			})
 		}
@@ -60,7 +81,11 @@ func (f *finder) configBeside(d *folder, files []*entry) loaded {
 	if f.config != nil {
 		return loaded{}
 	}
-	return d.configFor(files)
+	config := d.configFor(files)
+	if config == (loaded{}) && files[0].parts != nil {
+		config = datasetConfig(files[0])
+	}
+	return cmp.Or(config, d.tree.fallback)
 }
 
 // unitsIn finds the units of one level.
@@ -91,8 +116,12 @@ func (f *finder) unitsIn(ctx context.Context, d *folder, shapes map[*entry]*sour
 		u.nearFollowUps = endings
 		units = append(units, u)
 	}
-	units = append(units, damaged(d, len(units) > 0)...)
-	return append(units, f.configUnits(ctx, d, units)...)
+	for _, e := range d.entries {
+		if e.kind == archiveFile {
+			units = append(units, f.archiveUnits(ctx, d, e)...)
+		}
+	}
+	return append(units, damaged(d, len(units) > 0)...)
 }
 
 // damaged returns the files that can't be read. An empty one counts only where nothing else could be the run,
@@ -100,7 +129,7 @@ func (f *finder) unitsIn(ctx context.Context, d *folder, shapes map[*entry]*sour
 func damaged(d *folder, hasRuns bool) []*Unit {
 	var units []*Unit
 	for _, e := range d.entries {
-		if e.mayHaveBeenEvidence() && (e.kind == unreadableFile || e.kind == emptyFile && !hasRuns) {
+		if (e.kind == unreadableFile || e.kind == emptyFile && !hasRuns) && e.mayHaveBeenEvidence() {
 			units = append(units, failed(e.Path, e.id, e.fault()))
 		}
 	}
@@ -108,11 +137,7 @@ func damaged(d *folder, hasRuns bool) []*Unit {
 }
 
 // configUnits returns the runs that configs lead: those that name their evidence, and an audit.yaml with no trace.
-func (f *finder) configUnits(ctx context.Context, d *folder, found []*Unit) []*Unit {
-	taken := map[string]bool{}
-	for _, u := range found {
-		taken[u.configIdentity()] = true
-	}
+func (f *finder) configUnits(ctx context.Context, d *folder, found []*Unit, taken map[string]bool) []*Unit {
 	var units []*Unit
 	for _, e := range d.entries {
 		if e.kind != configFile || taken[e.id] || f.config != nil && (len(found) > 0 || e.id == f.config.file.id) {

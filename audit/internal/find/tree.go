@@ -15,24 +15,63 @@ import (
 // tree is a folder of evidence with all that lies under it. Names within it are those of io/fs. Only onDisk knows
 // the operating system, so an archive or a bucket needs just another constructor.
 type tree struct {
-	fs.FS
 	// path is the folder as the user would name it.
-	path string
-	open func(name string) (*store.File, error)
+	path    string
+	readDir func(dir string) ([]listed, error)
+	stat    func(name string) (fs.FileMode, error)
+	open    func(name string) (*store.File, error)
 	// identity is the same for every name of one file, in any tree, and lies under identity(".") unless a link leaves.
 	identity func(name string) string
+	// above gives the folder that holds this one, with its name there. It is nil when the user's path names none.
+	above func() (*tree, string)
+	// fallback is the config of the runs that find none.
+	fallback loaded
 
 	folders map[string]*folder
 }
 
+// listed is a file or a folder, by its name in the tree.
+type listed struct {
+	name     string
+	isFolder bool
+}
+
 func onDisk(dir string) *tree {
-	return &tree{
-		FS:       os.DirFS(dir),
+	t := &tree{
 		path:     slashed(dir),
+		readDir:  func(name string) ([]listed, error) { return listOnDisk(dir, name) },
 		open:     func(name string) (*store.File, error) { return store.Open(path.Join(slashed(dir), name)) },
 		identity: func(name string) string { return realPath(filepath.Join(dir, name)) },
 		folders:  map[string]*folder{},
 	}
+	t.stat = func(name string) (fs.FileMode, error) {
+		info, err := os.Stat(filepath.Join(dir, name))
+		if err != nil {
+			return 0, err
+		}
+		return info.Mode().Type(), nil
+	}
+	if name := path.Base(t.path); name != "." && name != ".." && name != "/" {
+		t.above = func() (*tree, string) { return onDisk(path.Dir(t.path)), name }
+	}
+	return t
+}
+
+// listOnDisk doesn't follow a link to a folder, since it can form a cycle. A broken link is listed: it may stand
+// for evidence that was not fetched.
+func listOnDisk(root, dir string) ([]listed, error) {
+	entries, err := os.ReadDir(filepath.Join(root, dir))
+	var all []listed
+	for _, entry := range entries {
+		name := path.Join(dir, entry.Name())
+		if !entry.IsDir() && !entry.Type().IsRegular() {
+			if info, err := os.Stat(filepath.Join(root, name)); err == nil && !info.Mode().IsRegular() {
+				continue
+			}
+		}
+		all = append(all, listed{name, entry.IsDir()})
+	}
+	return all, err
 }
 
 func slashed(name string) string { return filepath.ToSlash(filepath.Clean(name)) }
@@ -68,11 +107,22 @@ type located struct {
 	// tree and name say where it lies. They are empty for the standard input.
 	tree *tree
 	name string
+	// parts is nil except for a folder that is one Parquet dataset.
+	parts []located
 }
 
 func (t *tree) locate(name string) (located, error) {
+	if mode, err := t.stat(name); err == nil && mode.IsDir() {
+		if dataset, ok := t.folder(name).dataset(); ok {
+			return dataset, nil
+		}
+	}
+	return t.locateFile(name)
+}
+
+func (t *tree) locateFile(name string) (located, error) {
 	file, err := t.open(name)
-	return located{file, t.identity(name), t, name}, err
+	return located{File: file, id: t.identity(name), tree: t, name: name}, err
 }
 
 // follow opens a path that a config in dir gives. Somebody else wrote that config, so it must stay in the tree.
@@ -90,7 +140,7 @@ func (t *tree) follow(dir, target string) (located, error) {
 	case !strings.HasPrefix(t.identity(name)+"/", root):
 		fault = "leaves the evidence's folder by a link"
 	default:
-		if info, err := fs.Stat(t, name); err == nil && !info.Mode().IsRegular() {
+		if mode, err := t.stat(name); err == nil && !mode.IsRegular() && (!mode.IsDir() || t.folder(name).allParts() == nil) {
 			return located{}, fmt.Errorf("%s is not a file. Name the file itself.", t.pathOf(name))
 		}
 		return t.locate(name)
@@ -99,25 +149,20 @@ func (t *tree) follow(dir, target string) (located, error) {
 		"audit a folder that holds both, or give the config with --config.", fault, t.path)
 }
 
-// list returns the names of a folder's files, and of its folders that aren't hidden. A link to a folder is not
-// followed, since it can form a cycle.
+// list returns the names of a folder's files and folders, less the hidden ones, those that macOS adds to a zip, and
+// Spark's uncommitted parts.
 func (t *tree) list(dir string) (files, folders []string, err error) {
-	entries, err := fs.ReadDir(t, dir)
+	entries, err := t.readDir(dir)
 	if err != nil {
 		return nil, nil, fmt.Errorf("%s: the folder can't be listed: %w", t.pathOf(dir), unwrapPath(err))
 	}
 	for _, entry := range entries {
-		name := path.Join(dir, entry.Name())
-		switch {
-		case strings.HasPrefix(entry.Name(), ".") || entry.Name() == "__MACOSX":
-		case entry.IsDir():
-			folders = append(folders, name)
-		case entry.Type().IsRegular():
-			files = append(files, name)
+		switch base := path.Base(entry.name); {
+		case strings.HasPrefix(base, ".") || base == "__MACOSX" || base == "_temporary":
+		case entry.isFolder:
+			folders = append(folders, entry.name)
 		default:
-			if info, err := fs.Stat(t, name); err == nil && info.Mode().IsRegular() {
-				files = append(files, name)
-			}
+			files = append(files, entry.name)
 		}
 	}
 	return files, folders, nil

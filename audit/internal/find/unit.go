@@ -100,7 +100,12 @@ func (u *Unit) openTrace(ctx context.Context, f *finder) error {
 	if err != nil || file.File == nil {
 		return err
 	}
-	groups, err := f.groupsWith(ctx, recognise(file))
+	e := recognise(file)
+	if e.kind == archiveFile {
+		u.files, err = f.onlyRunIn(ctx, e, u.layers().merged().Columns)
+		return err
+	}
+	groups, err := f.groupsWith(ctx, e)
 	if err == nil {
 		u.files = groups[0]
 	}
@@ -174,9 +179,12 @@ type played struct {
 // everyFile lists the unit's files once each, the main one first.
 func (u *Unit) everyFile() []played {
 	var all []played
-	add := func(file located, role schema.Role) {
-		if file.File != nil && !slices.ContainsFunc(all, func(p played) bool { return p.id == file.id }) {
-			all = append(all, played{source.File{File: file.File, Role: role}, file.id})
+	added := map[string]bool{}
+	add := func(whole located, role schema.Role) {
+		for _, file := range whole.stored() {
+			if file.File != nil && !added[file.id] {
+				all, added[file.id] = append(all, played{source.File{File: file.File, Role: role}, file.id}), true
+			}
 		}
 	}
 	for _, e := range u.files {

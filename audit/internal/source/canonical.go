@@ -18,7 +18,7 @@ var Canonical = Format{Name: "canonical", Read: readCanonical}
 
 func readCanonical(in Input) ([]Run, error) {
 	f := in.First(schema.TraceFile)
-	s, err := openSheet(f, in.Columns, in.Jobs)
+	s, err := in.openSheet()
 	if err != nil {
 		return nil, err
 	}
@@ -47,6 +47,9 @@ func readCanonical(in Input) ([]Run, error) {
 		return nil, err
 	}
 	notes = append(notes, deriveDispatches(t)...)
+	if len(in.Files) > 1 {
+		notes = append(notes, fmt.Sprintf("The %d part files were read as one run.", len(in.Files)))
+	}
 	return []Run{{Trace: t, Columns: s.mappings(), Notes: notes}}, nil
 }
 
@@ -82,12 +85,21 @@ type sheet struct {
 }
 
 func openSheet(f *store.File, mapping map[string]schema.Column, jobs int) (*sheet, error) {
-	t, err := table.Open(f, jobs)
+	return Input{Files: Files{{File: f}}, Columns: mapping, Jobs: jobs}.openSheet()
+}
+
+// openSheet takes several files for the parts of one table.
+func (in Input) openSheet() (*sheet, error) {
+	var parts []*store.File
+	for _, f := range in.Files {
+		parts = append(parts, f.File)
+	}
+	t, err := table.OpenParts(parts, in.Jobs)
 	if err != nil {
 		return nil, err
 	}
 	fields := t.Fields()
-	return &sheet{layout: bind(fields, mapping), path: f.Path, table: t, fields: fields, mapping: mapping}, nil
+	return &sheet{layout: bind(fields, in.Columns), path: parts[0].Path, table: t, fields: fields, mapping: in.Columns}, nil
 }
 
 // read decodes the bound fields: again when a useful one turns up late in the file, or a unit is proven.

@@ -123,6 +123,12 @@ func meaningOf(path string) (meaning, bool) {
 	return m, ok && m.rank < vagueName+nestedName || ok && m.column == colRequestID && strings.HasPrefix(path, "meta")
 }
 
+// IsColumn reports whether a name stands for a column of the trace.
+func IsColumn(name string) bool {
+	_, ok := lookUp(name)
+	return ok
+}
+
 func lookUp(name string) (meaning, bool) {
 	words, unit := splitUnit(nameWords(name))
 	m, ok := meanings[strings.Join(words, "")]

@@ -3,22 +3,19 @@ package store
 import (
 	"bufio"
 	"bytes"
+	"compress/bzip2"
 	"errors"
 	"fmt"
 	"io"
-	"os"
 
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
 )
 
-// ErrLFSPointer marks a file that holds only Git LFS's note of where its content is.
-var ErrLFSPointer = errors.New("this is a Git LFS pointer, not the file itself")
-
 // stream is a file's content with its compression undone.
 type stream struct {
 	*bufio.Reader
-	blob Blob
+	stored io.Closer
 	// inflater is nil for a file that is stored as it is.
 	inflater io.Closer
 }
@@ -27,16 +24,15 @@ func (s *stream) Close() error {
 	if s.inflater != nil {
 		_ = s.inflater.Close() // It would only repeat an error that Read gave.
 	}
-	return s.blob.Close()
+	return s.stored.Close()
 }
 
 func (f *File) stream() (*stream, error) {
-	blob, err := f.open()
+	stored, err := f.read()
 	if err != nil {
-		return nil, unreadable(f.Path, err)
+		return nil, err
 	}
-	s := &stream{blob: blob}
-	stored := &worded{Reader: io.NewSectionReader(blob, 0, f.size), path: f.Path}
+	s := &stream{stored: stored}
 	s.Reader = bufio.NewReaderSize(stored, int(min(max(f.size, 512), 64<<10)))
 	if err := s.inflate(f.Path); err != nil {
 		_ = s.Close()
@@ -50,15 +46,19 @@ func (s *stream) inflate(path string) error {
 	if err != nil && !errors.Is(err, io.EOF) {
 		return err
 	}
+	if err := refusal(path, magic); err != nil {
+		return err
+	}
 	var inflater io.ReadCloser
 	switch {
-	case bytes.HasPrefix(magic, []byte("version https://git-lfs.github.com/spec/")):
-		return fmt.Errorf("%s: %w. Fetch it with \"git lfs pull\".", path, ErrLFSPointer)
 	case bytes.HasPrefix(magic, []byte{0x1f, 0x8b}):
 		if inflater, err = gzip.NewReader(s.Reader); err != nil {
 			return damaged(path, "gzip", err)
 		}
 		s.Reader = bufio.NewReaderSize(&worded{Reader: inflater, path: path, codec: "gzip"}, 64<<10)
+	case bytes.HasPrefix(magic, []byte("BZh")) && bytes.HasPrefix(magic[min(4, len(magic)):], []byte("1AY&SY")):
+		inflater = io.NopCloser(bzip2.NewReader(s.Reader))
+		s.Reader = bufio.NewReaderSize(&worded{Reader: inflater, path: path, codec: "bzip2"}, 64<<10)
 	case isZstd(magic):
 		decoder, err := zstd.NewReader(s.Reader, zstd.WithDecoderConcurrency(1))
 		if err != nil {
@@ -110,9 +110,9 @@ func damaged(path, codec string, err error) error {
 		return below
 	}
 	if errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF) {
-		return fmt.Errorf("%s: the %s data is cut off. Ask for the whole file.", path, codec)
+		return &readError{message: fmt.Sprintf("%s: the %s data is cut off. Ask for the whole file.", path, codec)}
 	}
-	return fmt.Errorf("%s: the %s data is damaged (%s). Ask for a fresh copy.", path, codec, err.Error())
+	return &readError{message: fmt.Sprintf("%s: the %s data is damaged (%v). Ask for a fresh copy.", path, codec, err)}
 }
 
 // Random gives random access to the content, and its size. A compressed file is expanded into a temporary file,
@@ -122,29 +122,13 @@ func (f *File) Random() (Blob, int64, error) {
 	if err != nil {
 		return nil, 0, err
 	}
-	if s.inflater == nil {
-		return s.blob, f.size, nil
-	}
 	defer s.Close()
-	file, err := os.CreateTemp("", "traceaudit-*")
-	if err != nil {
-		return nil, 0, f.noRoom(err)
+	if s.inflater != nil || f.open == nil {
+		return spool(f.Path, s)
 	}
-	size, err := s.WriteTo(struct{ io.Writer }{file})
+	blob, err := f.open()
 	if err != nil {
-		_ = temporary{file}.Close()
-		if _, writing := err.(*os.PathError); writing { //nolint:errorlint // Read errors wrap one too.
-			err = f.noRoom(err)
-		}
-		return nil, 0, err
+		return nil, 0, unreadable(f.Path, err)
 	}
-	return temporary{file}, size, nil
+	return blob, f.size, nil
 }
-
-func (f *File) noRoom(err error) error {
-	return fmt.Errorf("%s: it can't be expanded into a temporary file (%w). Decompress it first.", f.Path, err)
-}
-
-type temporary struct{ *os.File }
-
-func (t temporary) Close() error { return errors.Join(t.File.Close(), os.Remove(t.Name())) }

@@ -26,38 +26,58 @@ type File struct {
 	Path string
 
 	size int64
+	// read gives the stored bytes in order. open gives them in any order, and is nil where that takes unpacking.
+	read func() (io.ReadCloser, error)
 	open func() (Blob, error)
 	hash func() (string, error)
+	// nesting is empty outside an archive.
+	nesting nesting
 }
 
 // New describes a file of size stored bytes that open gives access to.
 func New(path string, size int64, open func() (Blob, error)) *File {
-	f := &File{Path: path, size: size, open: open}
+	f := sequential(path, size, func() (io.ReadCloser, error) {
+		blob, err := open()
+		if err != nil {
+			return nil, unreadable(path, err)
+		}
+		return readCloser{&worded{Reader: io.NewSectionReader(blob, 0, size), path: path}, blob}, nil
+	})
+	f.open = open
+	return f
+}
+
+func sequential(path string, size int64, read func() (io.ReadCloser, error)) *File {
+	f := &File{Path: path, size: size, read: read}
 	f.hash = sync.OnceValues(f.digest)
 	return f
 }
 
-// FromBytes describes a file that is held in memory.
-func FromBytes(path string, data []byte) *File {
-	return New(path, int64(len(data)), func() (Blob, error) { return memory{bytes.NewReader(data)}, nil })
+type readCloser struct {
+	io.Reader
+	io.Closer
 }
 
-type memory struct{ *bytes.Reader }
+// FromBytes describes a file that is held in memory.
+func FromBytes(path string, data []byte) *File {
+	return shared(path, bytes.NewReader(data), int64(len(data)))
+}
 
-func (memory) Close() error { return nil }
-
-// Open describes a file on disk. A pipe can be read only once, so it is read into memory.
+// Open describes a file on disk. A pipe can be read only once, so it is read at once.
 func Open(path string) (*File, error) {
 	info, err := os.Stat(path)
 	switch {
+	case errors.Is(err, fs.ErrNotExist) && isAnnexLink(path):
+		return nil, annexPointer(path)
 	case err != nil:
 		return nil, unreadable(path, err)
 	case info.Mode()&fs.ModeNamedPipe != 0:
-		data, err := os.ReadFile(path)
+		pipe, err := os.Open(path)
 		if err != nil {
 			return nil, unreadable(path, err)
 		}
-		return FromBytes(path, data), nil
+		defer pipe.Close()
+		return FromReader(path, pipe)
 	case !info.Mode().IsRegular():
 		return nil, fmt.Errorf("%s: this is a folder or a device. Name a file.", path)
 	}
@@ -71,15 +91,15 @@ func (f *File) Size() int64 { return f.size }
 func (f *File) SHA256() (string, error) { return f.hash() }
 
 func (f *File) digest() (string, error) {
-	blob, err := f.open()
+	stored, err := f.read()
 	if err != nil {
-		return "", unreadable(f.Path, err)
+		return "", err
 	}
-	defer blob.Close()
+	defer stored.Close()
 	sum := sha256.New()
 	buffer := make([]byte, min(f.size+1, 256<<10))
-	if _, err := io.CopyBuffer(sum, io.NewSectionReader(blob, 0, f.size), buffer); err != nil {
-		return "", unreadable(f.Path, err)
+	if _, err := io.CopyBuffer(sum, stored, buffer); err != nil {
+		return "", err
 	}
 	return hex.EncodeToString(sum.Sum(nil)), nil
 }

@@ -11,3 +11,13 @@ const (
 	// HeadSize is how many bytes of a file Head returns.
 	HeadSize = 64 << 10
 )
+
+// The limits on an archive, with all the archives in it.
+const (
+	// It may expand to maxRatio times its size, and always to leastExpansion bytes.
+	maxRatio       = 200
+	leastExpansion = 1 << 30
+	maxNesting     = 3
+	maxMembers     = 1 << 20
+	maxMemberName  = 4096
+)

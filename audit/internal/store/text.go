@@ -17,10 +17,7 @@ func (f *File) Text() (io.ReadCloser, error) {
 	}
 	start, _ := s.Peek(64) // An error comes again with the first Read that reaches it.
 	if wide := utf16Of(start); wide != nil {
-		return struct {
-			io.Reader
-			io.Closer
-		}{transform.NewReader(s, wide.NewDecoder()), s}, nil
+		return readCloser{transform.NewReader(s, wide.NewDecoder()), s}, nil
 	}
 	if mark := "\ufeff"; bytes.HasPrefix(start, []byte(mark)) {
 		_, _ = s.Discard(len(mark)) // These bytes are buffered.

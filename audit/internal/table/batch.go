@@ -109,7 +109,19 @@ func (a *assembly) expect(first *batch, used int, size int64) {
 }
 
 func (a *assembly) add(b *batch, path string) error {
-	if total := a.Count + len(b.lines); total > a.expected {
+	if err := a.addColumns(b, len(b.lines), path); err != nil {
+		return err
+	}
+	for _, line := range b.lines {
+		a.lines.note(a.Count, line)
+		a.Count++
+	}
+	return nil
+}
+
+// addColumns leaves it to the caller to count the rows.
+func (a *assembly) addColumns(b *batch, rows int, path string) error {
+	if total := a.Count + rows; total > a.expected {
 		a.expected = total + a.Count/2
 	}
 	for i, want := range b.wants {
@@ -128,15 +140,11 @@ func (a *assembly) add(b *batch, path string) error {
 			whole.Words = joinCells(a, whole.Words, part.Words, valued, 0)
 		case Text:
 			whole.Texts.Ends = joinEnds(a, whole.Texts.Ends, part.Texts.Ends, valued, len(whole.Texts.Bytes))
-			whole.Texts.Bytes = joinValues(a, whole.Texts.Bytes, part.Texts.Bytes, len(b.lines))
+			whole.Texts.Bytes = joinValues(a, whole.Texts.Bytes, part.Texts.Bytes, rows)
 		case Durations:
 			whole.Lists.Ends = joinEnds(a, whole.Lists.Ends, part.Lists.Ends, valued, len(whole.Lists.Values))
-			whole.Lists.Values = joinValues(a, whole.Lists.Values, part.Lists.Values, len(b.lines))
+			whole.Lists.Values = joinValues(a, whole.Lists.Values, part.Lists.Values, rows)
 		}
-	}
-	for _, line := range b.lines {
-		a.lines.note(a.Count, line)
-		a.Count++
 	}
 	return nil
 }

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"strconv"
 
 	"github.com/traceaudit/traceaudit/audit/internal/trace"
 )
@@ -127,16 +126,6 @@ func bounded(t trace.Nanos, text []byte) (trace.Nanos, error) {
 		return trace.NoTime, badCell(text, "is out of range, over 146 years from zero. Check the value and the column's unit.")
 	}
 	return t, nil
-}
-
-// floatNanos converts v in unit. NaN and the infinities give NoTime.
-func floatNanos(v float64, unit trace.Nanos) (trace.Nanos, error) {
-	if unit > 0 && math.Abs(v)*float64(unit) < float64(trace.MaxTime) {
-		// The product of a Unix time and its unit has more digits than a float64, so the parts go separately.
-		whole := trace.Nanos(v)
-		return whole*unit + trace.Nanos(math.Round((v-float64(whole))*float64(unit))), nil
-	}
-	return parseTime(strconv.AppendFloat(nil, v, 'g', -1, 64), unit)
 }
 
 func parseCount(text []byte) (trace.Count, error) {

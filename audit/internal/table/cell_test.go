@@ -2,7 +2,6 @@ package table
 
 import (
 	"fmt"
-	"math"
 	"strconv"
 	"strings"
 	"testing"
@@ -107,17 +106,6 @@ func TestNumberKeepsEveryFloat(t *testing.T) {
 			t.Fatalf("got %v, %v", got, err)
 		}
 	})
-}
-
-func TestFloatNanos(t *testing.T) {
-	for v, want := range map[float64]trace.Nanos{0.1: 1e8, -1.5: -15e8, 1706702400.25: 1706702400250000000, math.Inf(1): trace.NoTime} {
-		if got, err := floatNanos(v, trace.Second); got != want || err != nil {
-			t.Errorf("%v: got %d, %v", v, got, err)
-		}
-	}
-	if got, err := floatNanos(1e15, trace.Second); err == nil {
-		t.Errorf("got %d", got)
-	}
 }
 
 func FuzzCell(f *testing.F) {

@@ -1,0 +1,156 @@
+package store
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"path"
+	"strings"
+	"sync/atomic"
+)
+
+// IsArchive tells a zip or a tar by the Head of a file.
+func IsArchive(head []byte) bool { return isZip(head) || isTar(head) }
+
+func isZip(head []byte) bool {
+	return bytes.HasPrefix(head, []byte("PK\x03\x04")) || bytes.HasPrefix(head, []byte("PK\x05\x06"))
+}
+
+func isTar(head []byte) bool {
+	const magicAt = 257
+	return len(head) > magicAt && bytes.IndexByte(head[:magicAt], 0) >= 0 && bytes.HasPrefix(head[magicAt:], []byte("ustar"))
+}
+
+// nesting is shared by an archive and all the archives in it, which together may expand only so far.
+type nesting struct {
+	depth int
+	left  *atomic.Int64
+}
+
+// archive is a list of members in the making.
+type archive struct {
+	nesting
+	path    string
+	members map[string]*File
+	// links holds the member that each link names.
+	links map[string]string
+}
+
+// Members returns the files of an archive by their names, which are valid in io/fs. Nothing is unpacked by name, so
+// no member can reach outside: a name that tries is taken from the archive's root, and a link leads to a member or nowhere.
+func (f *File) Members() (map[string]*File, error) {
+	a := &archive{nesting: f.nesting, path: f.Path, members: map[string]*File{}, links: map[string]string{}}
+	if a.depth++; a.depth > maxNesting {
+		return nil, fmt.Errorf("%s: archives are nested over %d deep. Unpack the outer one first.", f.Path, maxNesting)
+	}
+	if a.left == nil {
+		a.left = new(atomic.Int64)
+		a.left.Store(min(max(f.size*maxRatio, leastExpansion), MaxExpanded))
+	}
+	head, err := f.Head()
+	if err != nil {
+		return nil, err
+	}
+	content, err := a.expand(f)
+	if err != nil {
+		return nil, err
+	}
+	if isZip(head) {
+		err = a.readZip(content)
+	} else {
+		err = a.readTar(content)
+	}
+	if err != nil {
+		return nil, err
+	}
+	a.followLinks()
+	return a.members, nil
+}
+
+// expand returns the archive with random access. A compressed one is expanded once, for all its members.
+func (a *archive) expand(f *File) (*File, error) {
+	s, err := f.stream()
+	if err != nil {
+		return nil, err
+	}
+	defer s.Close()
+	if f.open != nil && s.inflater == nil {
+		return f, nil
+	}
+	blob, size, err := spool(f.Path, io.LimitReader(s, a.left.Load()+1))
+	if err != nil {
+		return nil, err
+	}
+	if err := a.spend(uint64(size)); err != nil {
+		_ = blob.Close()
+		return nil, err
+	}
+	return shared(f.Path, blob, size), nil
+}
+
+func (a *archive) spend(size uint64) error {
+	if size > MaxExpanded || a.left.Add(-int64(size)) < 0 {
+		return fmt.Errorf("%s: the archive expands to over %d times its size, or over %d GiB. If you trust it, unpack it first.",
+			a.path, maxRatio, MaxExpanded>>30)
+	}
+	return nil
+}
+
+func memberName(written string) string {
+	return path.Clean("/" + strings.ToValidUTF8(strings.ReplaceAll(written, `\`, "/"), "\ufffd"))[1:]
+}
+
+func (a *archive) pathOf(written string) string { return a.path + "/" + memberName(written) }
+
+// add lets a later member take the place of an earlier one, as unpacking does.
+func (a *archive) add(written string, member *File) error {
+	if len(a.members) >= maxMembers || len(written) > maxMemberName {
+		return fmt.Errorf("%s: the archive has over %d files, or a name of over %d bytes. Unpack it first.", a.path, maxMembers, maxMemberName)
+	}
+	if name := memberName(written); name != "" {
+		member.nesting, a.members[name] = a.nesting, member
+	}
+	return nil
+}
+
+// addSymlink drops a link that leaves the archive.
+func (a *archive) addSymlink(written, target string) {
+	if name := memberName(written); !path.IsAbs(target) {
+		a.links[name] = path.Join(path.Dir(name), target)
+	}
+}
+
+func (a *archive) followLinks() {
+	const longestChain = 8
+	linked := map[string]*File{}
+	for name, target := range a.links {
+		for hops := 0; a.members[target] == nil && hops < longestChain; hops++ {
+			target = a.links[target]
+		}
+		if member := a.members[target]; member != nil && name != "" && a.members[name] == nil {
+			link := *member
+			link.Path = a.pathOf(name)
+			linked[name] = &link
+		}
+	}
+	for name, link := range linked {
+		a.members[name] = link
+	}
+}
+
+// Refused describes a file that can be listed and not read. The reason holds the cause and the mend.
+func Refused(path, reason string) *File {
+	return New(path, 0, func() (Blob, error) { return nil, &readError{message: path + ": " + reason} })
+}
+
+// reopening reads a file without holding it open between reads.
+type reopening struct{ file *File }
+
+func (r reopening) ReadAt(p []byte, offset int64) (int, error) {
+	blob, err := r.file.open()
+	if err != nil {
+		return 0, unreadable(r.file.Path, err)
+	}
+	defer blob.Close()
+	return blob.ReadAt(p, offset)
+}

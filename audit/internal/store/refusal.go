@@ -1,0 +1,40 @@
+package store
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+)
+
+// ErrLFSPointer marks a file that holds only Git LFS's note of where its content is.
+var ErrLFSPointer = errors.New("this is a Git LFS pointer, not the file itself")
+
+// annexTarget is an unlocked file's pointer, or a link's target as a checkout without links writes it.
+var annexTarget = regexp.MustCompile(`^(/|(\.\./)*\.git/)annex/objects/`)
+
+// refusal names the files that are known by their first bytes, and can't be read.
+func refusal(path string, start []byte) error {
+	has := func(magic string) bool { return bytes.HasPrefix(start, []byte(magic)) }
+	switch {
+	case has("version https://git-lfs.github.com/spec/"):
+		return fmt.Errorf("%s: %w. Fetch it with \"git lfs pull\".", path, ErrLFSPointer)
+	case annexTarget.Match(start):
+		return annexPointer(path)
+	case has("\xfd7zXZ\x00"), has("7z\xbc\xaf\x27\x1c"), has("Rar!\x1a\x07"):
+		return fmt.Errorf("%s: xz, 7z and rar files can't be read. Unpack it first.", path)
+	}
+	return nil
+}
+
+func annexPointer(path string) error {
+	return fmt.Errorf("%s: this is a git-annex pointer, not the file itself. Fetch it with \"git annex get\".", path)
+}
+
+func isAnnexLink(path string) bool {
+	target, err := os.Readlink(path)
+	return err == nil && strings.Contains(filepath.ToSlash(target), "annex/objects/")
+}
