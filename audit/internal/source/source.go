@@ -18,6 +18,9 @@ var Formats = []*Format{
 	&Locust,
 	&GuideLLM,
 	&InferencePerf,
+	&GenAIPerf,
+	&PerfAnalyzer,
+	&MLPerf,
 }
 
 // Format is the layout that one tool writes.

@@ -1,0 +1,178 @@
+package source
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/traceaudit/traceaudit/audit/internal/table"
+	"github.com/traceaudit/traceaudit/schema"
+)
+
+// genaiPerfSettings is input_config: the flags by name in older releases, and nested in newer ones.
+type genaiPerfSettings struct {
+	Subcommand genaiPerfLoose[string] `json:"subcommand"`
+
+	genaiPerfLoad
+	Model        genaiPerfLoose[[]string]               `json:"model"`
+	ModelName    genaiPerfLoose[string]                 `json:"formatted_model_name"`
+	Source       genaiPerfLoose[string]                 `json:"prompt_source"`
+	Export       genaiPerfLoose[string]                 `json:"profile_export_file"`
+	Goodput      genaiPerfLoose[map[string]looseNumber] `json:"goodput"`
+	Requests     looseNumber                            `json:"request_count"`
+	InputTokens  looseNumber                            `json:"synthetic_input_tokens_mean"`
+	OutputTokens looseNumber                            `json:"output_tokens_mean"`
+
+	Models       genaiPerfLoose[[]string] `json:"model_names"`
+	PerfAnalyzer struct {
+		Stimulus    genaiPerfLoose[genaiPerfLoad] `json:"stimulus"`
+		Requests    looseNumber                   `json:"request_count"`
+		Measurement struct {
+			Mode genaiPerfLoose[string] `json:"mode"`
+			Num  looseNumber            `json:"num"`
+		} `json:"measurement"`
+	} `json:"perf_analyzer"`
+	Input struct {
+		Source    genaiPerfLoose[string]                 `json:"prompt_source"`
+		Goodput   genaiPerfLoose[map[string]looseNumber] `json:"goodput"`
+		Synthetic genaiPerfLength                        `json:"synthetic_tokens"`
+		Output    genaiPerfLength                        `json:"output_tokens"`
+	} `json:"input"`
+	Output struct {
+		Export genaiPerfLoose[string] `json:"profile_export_file"`
+	} `json:"output"`
+}
+
+type genaiPerfLoad struct {
+	Concurrency looseNumber `json:"concurrency"`
+	Rate        looseNumber `json:"request_rate"`
+	Sessions    looseNumber `json:"session_concurrency"`
+}
+
+type genaiPerfLength struct {
+	Mean looseNumber `json:"mean"`
+}
+
+// genaiPerfLoose is a setting that is unset when it has another shape: the tool writes "" for any that is None.
+type genaiPerfLoose[T any] struct{ value T }
+
+func (l *genaiPerfLoose[T]) UnmarshalJSONFrom(in *jsontext.Decoder) error {
+	text, err := in.ReadValue()
+	if err != nil {
+		return err
+	}
+	var value T
+	if json.Unmarshal(text, &value, json.MatchCaseInsensitiveNames(true)) == nil {
+		l.value = value
+	}
+	return nil
+}
+
+func (s *genaiPerfSettings) export() string { return cmp.Or(s.Output.Export.value, s.Export.value) }
+
+func (s *genaiPerfSettings) requests() schema.Optional[int] {
+	if measurement := s.PerfAnalyzer.Measurement; strings.EqualFold(measurement.Mode.value, "request_count") && s.source() != "payload" {
+		return positiveTotal(measurement.Num.Number)
+	}
+	return positiveTotal(s.Requests.Number).Else(positiveTotal(s.PerfAnalyzer.Requests.Number))
+}
+
+func (s *genaiPerfSettings) source() string {
+	return strings.ToLower(cmp.Or(s.Input.Source.value, s.Source.value))
+}
+
+func (s *genaiPerfSettings) declare(run *Run) {
+	declared := &run.Declared
+	declared.System.Model = cmp.Or(strings.Join(slices.Concat(s.Model.value, s.Models.value), ", "), s.ModelName.value)
+	declared.SLO = genaiPerfSLO(func(metric string) table.Number {
+		return cmp.Or(s.Input.Goodput.value[metric], s.Goodput.value[metric]).Number
+	})
+	// A sweep's summaries all hold the settings that it started from.
+	if strings.EqualFold(s.Subcommand.value, "analyze") {
+		return
+	}
+	declared.Workload.OutputTokens = positiveTotal(cmp.Or(s.Input.Output.Mean, s.OutputTokens).Number)
+	if s.source() == "synthetic" {
+		declared.Workload.Dataset = "synthetic"
+		declared.Workload.InputTokens = positiveTotal(cmp.Or(s.Input.Synthetic.Mean, s.InputTokens).Number)
+	}
+	load := cmp.Or(s.PerfAnalyzer.Stimulus.value, s.genaiPerfLoad)
+	declared.Arrival = load.arrival(s.source() == "payload")
+	run.Habits.CountsSessions = positiveTotal(load.Sessions.Number).IsKnown()
+}
+
+// arrival names the load. A payload file with no sessions is replayed at its own times, whatever concurrency stands.
+func (l genaiPerfLoad) arrival(replayed bool) schema.Arrival {
+	if sessions := positiveTotal(l.Sessions.Number); sessions.IsKnown() {
+		return schema.Arrival{Mode: schema.Closed, Concurrency: sessions}
+	}
+	if replayed {
+		return schema.Arrival{Mode: schema.Schedule}
+	}
+	return perfAnalyzerRun(l.Concurrency.Number, l.Rate.Number).Declared.Arrival
+}
+
+// genaiPerfSLO reads the limits of --goodput, which are in milliseconds.
+func genaiPerfSLO(limit func(metric string) table.Number) schema.SLO {
+	seconds := func(metric string) schema.Optional[schema.Seconds] {
+		if ms, ok := positive[schema.Seconds](limit(metric)).Get(); ok {
+			return schema.Known(ms / 1000)
+		}
+		return schema.Optional[schema.Seconds]{}
+	}
+	return schema.SLO{TTFT: seconds("time_to_first_token"), TPOT: seconds("inter_token_latency"), E2E: seconds("request_latency")}
+}
+
+func genaiPerfCommand(line commandLine) (schema.Config, bool) {
+	args, ok := line.after("genai-perf")
+	first := entry(args, 0)
+	// Early releases have no subcommand.
+	if !ok || !slices.Contains([]string{"profile", "analyze", "config"}, first) && !args.has("m", "model") {
+		return schema.Config{}, false
+	}
+	var passed commandLine // to Perf Analyzer
+	if at := slices.Index(args, "--"); at >= 0 {
+		args, passed = args[:at], args[at+1:]
+	}
+	declared := schema.Config{
+		System: schema.System{Model: perfAnalyzerLiteral(args.text("", "m", "model"))},
+		SLO:    genaiPerfSLO(func(metric string) table.Number { return genaiPerfLimit(args, metric) }),
+	}
+	if first == "analyze" || first == "config" { // The sweep or the file holds the load.
+		return declared, true
+	}
+	declared.Arrival = genaiPerfArrival(args, passed)
+	declared.Arrival.Requests = positiveTotal(slices.Concat(args, passed).number("", "request-count", "num-requests"))
+	declared.Workload.OutputTokens = positiveTotal(args.number("", "output-tokens-mean", "osl"))
+	if !args.has("input-file", "input-dataset") {
+		declared.Workload.InputTokens = positiveTotal(args.number("550", "synthetic-input-tokens-mean", "isl"))
+	}
+	return declared, true
+}
+
+func genaiPerfArrival(args, passed commandLine) schema.Arrival {
+	switch {
+	case passed.has("concurrency-range", "request-rate-range", "request-intervals", "periodic-concurrency-range"):
+		return perfAnalyzerArrival(append(commandLine{"--async"}, passed...))
+	case args.has("session-concurrency"):
+		return schema.Arrival{Mode: schema.Closed, Concurrency: positiveTotal(args.number("", "session-concurrency"))}
+	case args.has("fixed-schedule") || strings.HasPrefix(args.text("", "input-file"), "payload:"):
+		return schema.Arrival{Mode: schema.Schedule}
+	case args.has("request-rate"):
+		return schema.Arrival{Mode: schema.Open, Rate: positive[schema.Rate](args.number("", "request-rate")), Pattern: perfAnalyzerPattern(passed)}
+	}
+	return schema.Arrival{Mode: schema.Closed, Concurrency: positiveTotal(args.number("1", "concurrency"))}
+}
+
+// genaiPerfLimit finds METRIC:LIMIT among the several words that --goodput takes.
+func genaiPerfLimit(args commandLine, metric string) (limit table.Number) {
+	for _, word := range strings.Fields(strings.Join(args, " ")) {
+		if value, ok := strings.CutPrefix(strings.TrimPrefix(word, "--goodput="), metric+":"); ok {
+			limit, _ = table.ParseNumber([]byte(value))
+		}
+	}
+	return limit
+}

@@ -1,0 +1,97 @@
+package source
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/traceaudit/traceaudit/audit/internal/store"
+	"github.com/traceaudit/traceaudit/audit/internal/table"
+	"github.com/traceaudit/traceaudit/schema"
+)
+
+const perfAnalyzerInferences = "inferences/second"
+
+// readPerfAnalyzerCSV gives a run per row, by rising load: the tool itself sorts them by throughput.
+func readPerfAnalyzerCSV(file *store.File) ([]Run, error) {
+	var header []string
+	var runs []Run
+	err := table.EachRow(file, func(cells []string, line int) error {
+		if slices.ContainsFunc(cells, func(cell string) bool { return strings.EqualFold(cell, perfAnalyzerInferences) }) {
+			header = strings.Split(strings.ToLower(strings.Join(cells, "\x00")), "\x00")
+			return nil
+		}
+		if header == nil { // a title
+			return nil
+		}
+		run, err := perfAnalyzerReport(header, cells)
+		if err != nil {
+			return fmt.Errorf("%s:%d: %w. Ask for the file as the tool wrote it.", file.Path, line, err)
+		}
+		runs = append(runs, run)
+		return nil
+	})
+	slices.SortStableFunc(runs, func(a, b Run) int {
+		x, y := a.Declared.Arrival, b.Declared.Arrival
+		return cmp.Or(cmp.Compare(x.Rate.Or(0), y.Rate.Or(0)), cmp.Compare(x.Concurrency.Or(0), y.Concurrency.Or(0)))
+	})
+	return runs, err
+}
+
+func perfAnalyzerReport(header, cells []string) (Run, error) {
+	row, err := perfAnalyzerNumbers(header, cells)
+	if err != nil {
+		return Run{}, err
+	}
+	run := perfAnalyzerRun(row["concurrency"], row["request rate"])
+	latency := map[string]schema.Stated{}
+	for name, n := range row {
+		statistic, named := statisticNamed(strings.TrimSuffix(name, " latency"))
+		if micros, ok := finite(n); ok && named && micros > 0 {
+			// The tool cuts the fraction off, so a figure can be a whole microsecond short.
+			latency[statistic] = schema.Stated{Value: micros / 1e6, Step: 2e-6}
+		}
+	}
+	if len(latency) > 0 {
+		run.Declared.Reported.E2E = latency
+	}
+	inferences, stated := finite(row[perfAnalyzerInferences])
+	switch batch, known := positiveTotal(row["batch size"]).Get(); {
+	case stated && known:
+		run.Declared.Reported.Throughput = schema.Known(schema.Stated{Value: inferences / float64(batch)})
+	case stated:
+		run.Notes = append(run.Notes, fmt.Sprintf("Perf Analyzer reports %g inferences/s. That is requests per second "+
+			"only at a batch size of 1, and the file doesn't give the batch size.", math.Round(inferences*1000)/1000))
+	}
+	return run, nil
+}
+
+// perfAnalyzerNumbers reads the cells that are of use. People put columns of their own in front, so where a name
+// stands twice the last is the tool's.
+func perfAnalyzerNumbers(header, cells []string) (map[string]table.Number, error) {
+	columns := map[string]int{}
+	for i, name := range header {
+		name = strings.ReplaceAll(name, "_", " ")
+		if strings.HasSuffix(name, " latency") || slices.Contains([]string{"concurrency", "request rate", "batch size", perfAnalyzerInferences}, name) {
+			columns[name] = i
+		}
+	}
+	row := map[string]table.Number{}
+	for i, name := range header {
+		name = strings.ReplaceAll(name, "_", " ")
+		if at, wanted := columns[name]; !wanted || at != i {
+			continue
+		}
+		if i >= len(cells) {
+			return nil, fmt.Errorf("the row has %d cells and the header has %d", len(cells), len(header))
+		}
+		n, err := table.ParseNumber([]byte(cells[i]))
+		if err != nil {
+			return nil, fmt.Errorf("column %d holds no number", i+1)
+		}
+		row[name] = n
+	}
+	return row, nil
+}
