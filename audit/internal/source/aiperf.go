@@ -9,7 +9,7 @@ import (
 )
 
 // AIPerf is NVIDIA AIPerf's export: a record per request, a summary with the settings, and a log.
-var AIPerf = Format{Name: "aiperf", Recognise: recogniseAIPerf, Read: readAIPerf}
+var AIPerf = Format{Name: "aiperf", Recognise: recogniseAIPerf, Read: readAIPerf, Command: aiperfCommand}
 
 func recogniseAIPerf(head *table.Sniff) (schema.Role, bool) {
 	switch {

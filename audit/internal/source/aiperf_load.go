@@ -66,6 +66,9 @@ type aiperfLoad struct {
 	staged bool
 }
 
+// aiperfSomeRate is the type of a phase whose rate has no known pattern.
+const aiperfSomeRate = "rate"
+
 // aiperfGrace is the default of --benchmark-grace-period.
 const aiperfGrace = 30
 
@@ -147,6 +150,8 @@ func (p *aiperfPhase) arrival() schema.Arrival {
 		if !positiveTotal(p.Prefills).IsKnown() {
 			arrival.Concurrency = arrival.Concurrency.Else(schema.Known(1))
 		}
+	case aiperfSomeRate:
+		arrival.Mode = schema.Open
 	case "constant":
 		arrival.Mode, arrival.Pattern = schema.Open, schema.Constant
 	case "poisson", "gamma":

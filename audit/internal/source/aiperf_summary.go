@@ -77,6 +77,11 @@ func addAIPerfSummary(run *Run, file *store.File, seen *aiperfSeen) error {
 	if summary.Settings != nil {
 		load = summary.Settings.declare(run, seen)
 	}
+	if run.Declared.Arrival.Mode == "" && (summary.Settings == nil || summary.Settings.Phases == nil) {
+		if recorded, ok := recordedAIPerfLoad(run); ok {
+			load = recorded
+		}
+	}
 	summary.addEnd(run, load, ended)
 	if run.Trace == nil {
 		seen.ended = ended

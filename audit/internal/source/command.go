@@ -12,21 +12,52 @@ import (
 	"github.com/traceaudit/traceaudit/schema"
 )
 
-// ReadCommand returns what a pasted command line declares, with its tool's defaults. It reports false when the line
-// calls no tool that is known.
-func ReadCommand(text string) (schema.Config, bool) {
+// ReadCommand returns what a pasted command line declares, with its tool's defaults. Of a script that starts several
+// benchmarks, it returns what they share. It reports false when no tool that is known is called.
+func ReadCommand(text string) (declared schema.Config, found bool) {
 	for _, line := range splitCommands(text) {
-		for _, format := range Formats {
-			if format.Command == nil {
-				continue
-			}
-			if declared, ok := format.Command(line); ok {
-				declared.Run.Tool = format.Name
-				return declared, true
-			}
+		switch next, ok := line.declared(); {
+		case ok && found:
+			declared = sharedSettings(declared, next)
+		case ok:
+			declared, found = next, true
+		}
+	}
+	return declared, found
+}
+
+func (c commandLine) declared() (schema.Config, bool) {
+	for _, format := range Formats {
+		if format.Command == nil {
+			continue
+		}
+		if declared, ok := format.Command(c); ok {
+			declared.Run.Tool = format.Name
+			return declared, true
 		}
 	}
 	return schema.Config{}, false
+}
+
+func sharedSettings(a, b schema.Config) schema.Config {
+	x, y := a.Arrival, b.Arrival
+	return schema.Config{
+		Arrival: schema.Arrival{
+			Mode: ifSame(x.Mode, y.Mode), Rate: ifSame(x.Rate, y.Rate), Pattern: ifSame(x.Pattern, y.Pattern),
+			CV: ifSame(x.CV, y.CV), Concurrency: ifSame(x.Concurrency, y.Concurrency),
+			ThinkTime: ifSame(x.ThinkTime, y.ThinkTime), Requests: ifSame(x.Requests, y.Requests),
+		},
+		Window: ifSame(a.Window, b.Window), SLO: ifSame(a.SLO, b.SLO),
+		System: ifSame(a.System, b.System), Workload: ifSame(a.Workload, b.Workload),
+		Run: schema.Setup{Tool: ifSame(a.Run.Tool, b.Run.Tool), Timeout: ifSame(a.Run.Timeout, b.Run.Timeout)},
+	}
+}
+
+func ifSame[T comparable](a, b T) (same T) {
+	if a == b {
+		return a
+	}
+	return same
 }
 
 // commandLine holds the words of one command, as a shell would pass them.
@@ -35,9 +66,13 @@ type commandLine []string
 // continuation is a line's escaped end, in a POSIX shell, cmd or PowerShell. YAML may have folded the break to a space.
 var continuation = regexp.MustCompile("[\\\\^`][ \t]*\r?\n|\\s\\\\\\s")
 
+// windowsFolder is a backslash that parts a path. A POSIX shell would drop it.
+var windowsFolder = regexp.MustCompile(`\\(\w)`)
+
 // splitCommands parts a pipeline or a script into its commands.
 func splitCommands(text string) (lines []commandLine) {
 	text = continuation.ReplaceAllString(text, " ")
+	text = windowsFolder.ReplaceAllString(text, "/$1")
 	text = strings.NewReplacer("\n", "\n ; ", "“", `"`, "”", `"`, "\u00a0", " ").Replace(text)
 	words, err := shlex.Split(text)
 	if err != nil { // An open quote, as a line that was cut leaves.
@@ -98,10 +133,14 @@ func isFlag(word string) bool {
 
 func (c commandLine) has(names ...string) bool { return c.values(names...) != nil }
 
-// text returns a flag's last value, or the tool's default when the flag is absent.
+// text returns a flag's last value, or the tool's default when the flag is absent. The default is unknown, and
+// the text empty, where the line may have flags that it doesn't show.
 func (c commandLine) text(fallback string, names ...string) string {
 	if all := c.values(names...); all != nil {
 		return all[len(all)-1]
+	}
+	if c.hidesFlags() {
+		return ""
 	}
 	return fallback
 }

@@ -11,6 +11,7 @@ import (
 // Formats lists the tools in the order in which they are tried. A table that none of them wrote is Canonical.
 var Formats = []*Format{
 	&VLLM,
+	&SGLang,
 	&AIPerf,
 	&Vegeta,
 	&K6,
@@ -21,6 +22,8 @@ var Formats = []*Format{
 	&GenAIPerf,
 	&PerfAnalyzer,
 	&MLPerf,
+	&LLMPerf,
+	&GenAIBench,
 }
 
 // Format is the layout that one tool writes.

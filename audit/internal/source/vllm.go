@@ -11,7 +11,7 @@ import (
 )
 
 // VLLM is the result of `vllm bench serve`, once benchmark_serving.py: a JSON object per run.
-var VLLM = Format{Name: "vllm", Recognise: recogniseVLLM, Group: eachAlone, Read: readVLLM}
+var VLLM = Format{Name: "vllm", Recognise: recogniseVLLM, Group: eachAlone, Read: readVLLM, Command: vllmCommand}
 
 func recogniseVLLM(head *table.Sniff) (schema.Role, bool) {
 	if head.Container != table.JSON || !head.Has("completed", "duration") {
@@ -94,21 +94,26 @@ func (r *vllmResult) run() (Run, error) {
 }
 
 func (r *vllmResult) arrival() schema.Arrival {
-	arrival := schema.Arrival{Concurrency: positiveTotal(r.Cap)}
-	switch rate, stated := r.Rate.Float(); {
-	case r.Ramp != "":
-		arrival.Mode = schema.Open
+	if r.Ramp == "" {
+		return servingArrival(r.Rate, r.Burstiness, r.Cap)
+	}
+	arrival := schema.Arrival{Mode: schema.Open, Concurrency: positiveTotal(r.Cap)}
+	arrival.Pattern, arrival.CV = gammaGaps(r.Burstiness)
+	return arrival
+}
+
+// servingArrival is the load of vLLM's benchmark and of its descendants.
+func servingArrival(requestRate, burstiness, limit table.Number) schema.Arrival {
+	arrival := schema.Arrival{Concurrency: positiveTotal(limit)}
+	switch rate, stated := requestRate.Float(); {
 	case !stated || rate <= 0:
-		return arrival
 	case rate < math.MaxFloat64: // jq writes Infinity as the largest number.
 		arrival.Mode, arrival.Rate = schema.Open, schema.Known(schema.Rate(rate))
+		arrival.Pattern, arrival.CV = gammaGaps(burstiness)
 	case arrival.Concurrency.IsKnown():
 		arrival.Mode = schema.Closed
 	default:
 		arrival.Mode = schema.Batch
-	}
-	if arrival.Mode == schema.Open {
-		arrival.Pattern, arrival.CV = gammaGaps(r.Burstiness)
 	}
 	return arrival
 }

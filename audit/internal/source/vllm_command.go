@@ -1,0 +1,92 @@
+package source
+
+import (
+	"strings"
+
+	"github.com/traceaudit/traceaudit/schema"
+)
+
+// servingFlags are the flags of vLLM's benchmark and its descendants that people shorten.
+var servingFlags = []string{
+	"num-prompts", "request-rate", "max-concurrency", "burstiness", "random-input-len", "random-output-len",
+	"random-range-ratio", "sharegpt-output-len",
+}
+
+func vllmCommand(line commandLine) (schema.Config, bool) {
+	args, builtIn := line.after("vllm", "bench", "serve")
+	if !builtIn {
+		var ok bool
+		if args, ok = line.afterAny("benchmark_serving.py", "benchmarks.benchmark_serving"); !ok {
+			return schema.Config{}, false
+		}
+	}
+	args = args.spelledOut(servingFlags...).configuredBy("config")
+	return schema.Config{
+		Arrival:  vllmCommandArrival(args),
+		SLO:      vllmCommandSLO(args),
+		System:   schema.System{Model: args.fixedText("", "model")},
+		Workload: vllmCommandWorkload(args, builtIn),
+	}, true
+}
+
+func vllmCommandArrival(args commandLine) schema.Arrival {
+	settings := vllmResult{
+		Rate: args.number("inf", "request-rate"), Burstiness: args.number("1", "burstiness"),
+		Cap: args.number("", "max-concurrency"), Ramp: args.text("", "ramp-up-strategy"),
+	}
+	arrival := servingCapped(settings.arrival(), args)
+	if _, known := settings.Burstiness.Float(); !known {
+		arrival.Pattern = ""
+	}
+	// The result records a replay as an infinite rate. To declare a schedule here would set the two in conflict.
+	if args.has("self-timed") || args.text("", "dataset-name") == "timed_trace" && !args.has("no-self-timed") {
+		arrival = schema.Arrival{Concurrency: arrival.Concurrency}
+	}
+	arrival.Requests = positiveTotal(args.number("1000", "num-prompts"))
+	return arrival
+}
+
+// servingCapped corrects a batch whose cap is there but unknown, as in --max-concurrency $N.
+func servingCapped(arrival schema.Arrival, args commandLine) schema.Arrival {
+	switch {
+	case arrival.Mode != schema.Batch || total(args.number("0", "max-concurrency")).Is(0):
+	case args.has("max-concurrency"):
+		arrival.Mode = schema.Closed
+	default:
+		arrival.Mode = ""
+	}
+	return arrival
+}
+
+func vllmCommandSLO(args commandLine) (slo schema.SLO) {
+	limits := args.pairs("goodput")
+	for key, limit := range map[string]*schema.Optional[schema.Seconds]{"ttft": &slo.TTFT, "tpot": &slo.TPOT, "e2el": &slo.E2E} {
+		if millis, ok := positive[schema.Seconds](limits[key].Number).Get(); ok {
+			*limit = schema.Known(millis / 1000)
+		}
+	}
+	return slo
+}
+
+func vllmCommandWorkload(args commandLine, builtIn bool) schema.Workload {
+	dataset := "sharegpt"
+	if builtIn {
+		dataset = "random"
+	}
+	workload := schema.Workload{Dataset: args.fixedText(dataset, "dataset-name")}
+	// The ratio that fixes the lengths was 1 in the script's earlier releases and is 0 since, and was always the default.
+	ratio, known := finite(args.number("1", "random-range-ratio"))
+	switch {
+	case workload.Dataset == "sharegpt":
+		workload.OutputTokens = positiveTotal(args.number("", "sharegpt-output-len", "output-len"))
+	case workload.Dataset == "random" && known && (ratio == 1 || ratio == 0 && builtIn):
+		workload.OutputTokens = positiveTotal(args.number("128", "random-output-len", "output-len"))
+		if total(args.number("0", "random-prefix-len")).Is(0) {
+			workload.InputTokens = positiveTotal(args.number("1024", "random-input-len", "input-len"))
+		}
+	}
+	if containsAny(strings.ToLower(args.text("", "backend", "endpoint-type")), "embedding", "rerank", "pooling") {
+		workload.OutputTokens = schema.Optional[int]{}
+	}
+	return workload
+}
