@@ -1,0 +1,96 @@
+package source
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/traceaudit/traceaudit/schema"
+)
+
+func TestSplitCommands(t *testing.T) {
+	for text, want := range map[string][]commandLine{
+		"a --x 'b c' \\\n  --y=1":          {{"a", "--x", "b c", "--y=1"}},
+		"a --x 1 \\ --y 2":                 {{"a", "--x", "1", "--y", "2"}},
+		"a ^\r\n -n 1 `\n -c 2":            {{"a", "-n", "1", "-c", "2"}},
+		"cd d && a | tee log; b\n# no\nc":  {{"cd", "d"}, {"a"}, {"tee", "log"}, {"b"}, {"c"}},
+		"a --x “b c”\u00a0--y":             {{"a", "--x", "b c", "--y"}},
+		`a --x "cut`:                       {{"a", "--x", `"cut`}},
+		`python C:\bench\run.py --x \"y\"`: {{"python", "C:/bench/run.py", "--x", `"y"`}},
+		" \n":                              nil,
+	} {
+		wantSame(t, text, splitCommands(text), want)
+	}
+}
+
+func TestFlagValues(t *testing.T) {
+	args := commandLine(strings.Fields("--a_b 1 --on --low -2 --a-b=3 --var $N"))
+	wantSame(t, "every value", args.values("a-b"), []string{"1", "3"})
+	wantSame(t, "the last", args.text("9", "a-b"), "3")
+	wantSame(t, "a switch", args.values("on"), []string{""})
+	wantSame(t, "a negative number", args.text("", "low"), "-2")
+	wantSame(t, "the default", total(args.number("9", "absent")), schema.Known(9))
+	wantSame(t, "a variable", total(args.number("9", "var")), schema.Optional[int]{})
+	wantSame(t, "the default beside unseen flags", append(args, "${EXTRA_ARGS}").text("9", "absent"), "")
+}
+
+// declaredInWords lists the settings that are known.
+func declaredInWords(c schema.Config) string {
+	words := []string{c.Run.Tool, string(c.Arrival.Mode), string(c.Arrival.Pattern), c.System.Model, c.Workload.Dataset,
+		knownAs("rate", c.Arrival.Rate), knownAs("cv", c.Arrival.CV), knownAs("cap", c.Arrival.Concurrency),
+		knownAs("n", c.Arrival.Requests), knownAs("window", c.Window.Duration), knownAs("in", c.Workload.InputTokens),
+		knownAs("out", c.Workload.OutputTokens), knownAs("ttft", c.SLO.TTFT), knownAs("e2e", c.SLO.E2E)}
+	return strings.Join(strings.Fields(strings.Join(words, " ")), " ")
+}
+
+func knownAs[T ~int | ~float64](name string, value schema.Optional[T]) string {
+	if v, ok := value.Get(); ok {
+		return fmt.Sprintf("%s=%g", name, float64(v))
+	}
+	return ""
+}
+
+func TestServingCommands(t *testing.T) {
+	const vllm, sglang, aiperf = "vllm bench serve ", "python3 -m sglang.bench_serving ", "aiperf profile "
+	const script = "python benchmarks/benchmark_serving.py "
+	for _, c := range [][2]string{
+		{"vllm serve m --port 8000", ""},
+		{vllm + "--model m", "vllm batch m random n=1000 in=1024 out=128"},
+		{vllm + "--max-concurrency $C --model $M --random-range-ratio 0.2", "vllm closed random n=1000"},
+		{vllm + "--request-rate 5 $EXTRA_ARGS", "vllm open rate=5"},
+		{vllm + "--config load.yaml --max-concurrency 4", "vllm cap=4"},
+		{vllm + "--dataset-name timed_trace --num-prompts 9", "vllm timed_trace n=9"},
+		{script + "--request-rate 8 --burstiness 4 --max_concurrency=16", "vllm open gamma sharegpt rate=8 cv=0.5 cap=16 n=1000"},
+		{script + "--request-rate $R --goodput ttft:200 e2el:2000 --num-prompt 50", "vllm sharegpt n=50 ttft=0.2 e2e=2"},
+		{script + "--ramp-up-strategy linear --ramp-up-end-rps 9", "vllm open poisson sharegpt n=1000"},
+
+		{sglang + "--backend vllm --max-concurrency 8", "sglang closed sharegpt cap=8 n=1000"},
+		{sglang + "--dataset-name random --random-input 64 --random-range-ratio 1", "sglang batch random n=1000 in=64 out=1024"},
+		{sglang + "--dataset-name generated-shared-prefix --request-rate 2", "sglang open poisson generated-shared-prefix rate=2"},
+		{sglang + "--request-rate 1\n" + sglang + "--request-rate 2", "sglang open poisson sharegpt n=1000"},
+
+		{aiperf + "-m m --osl 20", "aiperf closed m synthetic cap=1 in=550 out=20"},
+		{aiperf + "--concurrency 1,2,4 --isl-stddev 9 --request-count 30", "aiperf closed synthetic n=30"},
+		{aiperf + "--request-rate 5 --arrival-pattern constant --benchmark-duration 60", "aiperf open constant synthetic rate=5 window=60 in=550"},
+		{aiperf + "--request-rate 5 --request-count 9 --benchmark-duration 60", "aiperf open poisson synthetic rate=5 in=550"},
+		{aiperf + "--input-file d/t.jsonl --fixed-schedule --goodput 'request_latency:900 time_to_first_token:50'", "aiperf schedule t.jsonl ttft=0.05 e2e=0.9"},
+		{aiperf + "--input-file t.jsonl --custom-dataset-type mooncake_trace", "aiperf t.jsonl"},
+		{aiperf + "--config load.yaml", "aiperf"},
+
+		{"python token_benchmark_ray.py --model m --stddev-input-tokens 0", "llmperf closed m cap=10 n=10 in=550"},
+		{"python token_benchmark_ray.py --num-concurrent-requests 4", "llmperf closed cap=4"},
+
+		{`genai-bench benchmark --num-concurrency 8 --traffic-scenario "D(100,20)"`, "genai-bench closed D(100,20) cap=8 in=100 out=20"},
+		{"genai-bench benchmark --num-concurrency 1 --num-concurrency 2", "genai-bench closed"},
+		{"genai-bench benchmark --qps-level 0.5", "genai-bench open poisson rate=0.5"},
+	} {
+		declared, _ := ReadCommand(c[0])
+		wantSame(t, c[0], declaredInWords(declared), c[1])
+	}
+}
+
+func TestAIPerfSummaryTakesAMissingLoadFromItsCommand(t *testing.T) {
+	run := toolRun(t, &AIPerf, `{"request_count": {"avg": 30}, "aiperf_version": "0.5.0",
+		"input_config": {"cli_command": "aiperf profile --request-rate 5 --request-count 30"}}`)
+	wantSame(t, "load", declaredInWords(run.Declared), "aiperf open poisson synthetic rate=5 n=30")
+}

@@ -1,0 +1,50 @@
+package source
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/traceaudit/traceaudit/audit/internal/trace"
+	"github.com/traceaudit/traceaudit/schema"
+)
+
+func TestLLMPerfPair(t *testing.T) {
+	run := toolRun(t, &LLMPerf, toolFile(t, "llmperf_individual_responses.json"), toolFile(t, "llmperf_summary.json"))
+	wantSame(t, "load", run.Declared.Arrival, schema.Arrival{Mode: schema.Closed, Concurrency: schema.Known(2)})
+	wantSame(t, "lengths", run.Declared.Workload, schema.Workload{InputTokens: schema.Known(50)})
+	wantSame(t, "outcomes", run.Trace.Outcome, []trace.Outcome{trace.Success, trace.Rejected, trace.Failed, trace.Success})
+	wantSame(t, "e2e", run.Trace.E2E, trace.Times{trace.Second, trace.NoTime, trace.NoTime, 3 * trace.Second})
+	wantSame(t, "tokens", run.Trace.OutputTokens, trace.Counts{10, trace.NoCount, trace.NoCount, 10})
+
+	reported := run.Declared.Reported
+	wantSame(t, "ttft", inMillis(reported.TTFT), "max:400 p50:300")
+	wantSame(t, "its time per token is not ours", len(reported.TPOT)+len(reported.ITL), 0)
+	wantSame(t, "throughput", reported.Throughput, schema.Known(schema.Stated{Value: 0.5}))
+	wantSame(t, "duration", run.Tally.Duration, schema.Known[schema.Seconds](4))
+}
+
+func TestLLMPerfDiscardsRequestsOnlyInThreadedReleases(t *testing.T) {
+	for _, c := range []struct {
+		written, clients string
+		drops            bool
+	}{{"1700000000", "2", false}, {"1760000000", "2", true}, {"1760000000", "1", false}, {"null", "2", true}} {
+		text := strings.NewReplacer("1700000000", c.written, `concurrent_requests": 2`, `concurrent_requests": `+c.clients).
+			Replace(toolFile(t, "llmperf_summary.json"))
+		wantSame(t, c.written+" with "+c.clients, toolRun(t, &LLMPerf, text).Habits.DropsUnfinished, c.drops)
+	}
+}
+
+func TestLLMPerfErrorCodes(t *testing.T) {
+	for code, want := range map[string]trace.Outcome{
+		`NaN`: trace.Success, `429.0`: trace.Rejected, `"504"`: trace.Timeout, `200`: trace.Failed, `-100`: trace.Failed,
+		`"rate_limit_exceeded"`: trace.Rejected,
+	} {
+		run := toolRun(t, &LLMPerf, `[{"error_code": `+code+`, "end_to_end_latency_s": 1, "number_output_tokens": 2}]`)
+		wantSame(t, code, run.Trace.Outcome, []trace.Outcome{want})
+	}
+}
+
+func TestLLMPerfRefusesARowWithNoEnd(t *testing.T) {
+	_, err := readTool(t, &LLMPerf, strings.Replace(toolFile(t, "llmperf_individual_responses.json"), "\n]", ",\n{}]", 1))
+	wantErrorStart(t, err, "1:6: this response has neither")
+}

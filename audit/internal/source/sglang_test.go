@@ -1,0 +1,70 @@
+package source
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/traceaudit/traceaudit/audit/internal/trace"
+	"github.com/traceaudit/traceaudit/schema"
+)
+
+// sglangLine is a line of the fixture, with each old text replaced by the new one that follows it.
+func sglangLine(t *testing.T, i int, changes ...string) string {
+	t.Helper()
+	return strings.NewReplacer(changes...).Replace(strings.Split(toolFile(t, "sglang.jsonl"), "\n")[i])
+}
+
+func TestSGLangGivesARunALine(t *testing.T) {
+	text := toolFile(t, "sglang.jsonl")
+	wantSame(t, "role for vLLM", roleIn(t, &VLLM, text), "")
+	runs, err := readTool(t, &SGLang, text)
+	if err != nil || len(runs) != 2 {
+		t.Fatalf("got %d runs and error %v, want two runs", len(runs), err)
+	}
+	detailed, plain := runs[0], runs[1]
+	wantSame(t, "load", detailed.Declared.Arrival, schema.Arrival{Mode: schema.Closed, Concurrency: schema.Known(2)})
+	wantSame(t, "system", detailed.Declared.System, schema.System{Model: "acme/small", Precision: "fp8"})
+	wantSame(t, "fixed length", detailed.Declared.Workload.OutputTokens, schema.Known(3))
+	wantSame(t, "outcomes", detailed.Trace.Outcome, []trace.Outcome{trace.Success, trace.Rejected, trace.Success})
+	wantSame(t, "e2e", detailed.Trace.E2E, trace.Times{300 * trace.Millisecond, trace.NoTime, 900 * trace.Millisecond})
+	wantSame(t, "reported e2e", inMillis(detailed.Declared.Reported.E2E), "mean:600")
+	wantSame(t, "tokens returned", detailed.Tally.ReturnedTokens, schema.Known(5))
+
+	wantSame(t, "load", plain.Declared.Arrival, schema.Arrival{Mode: schema.Open, Rate: schema.Known[schema.Rate](4), Pattern: schema.Poisson})
+	wantSame(t, "random lengths", plain.Declared.Workload, schema.Workload{Dataset: "random"})
+	wantSame(t, "counts", plain.Declared.Reported.Counts, schema.Counts{Success: schema.Known(40)})
+	wantSame(t, "hidden failures", []bool{detailed.Habits.DropsFailures, plain.Habits.DropsFailures}, []bool{false, true})
+}
+
+func TestSGLangIsRecognisedBehindLongServerSettings(t *testing.T) {
+	text := sglangLine(t, 0, `"hush"`, `"`+strings.Repeat("x", 1<<20)+`"`)
+	wantSame(t, "role", roleIn(t, &SGLang, text), schema.TraceFile)
+}
+
+func TestSGLangFirstReleases(t *testing.T) {
+	run := toolRun(t, &SGLang, sglangLine(t, 1, `"duration"`, `"benchmark_duration"`, "output_tokens", "output",
+		"latency_ms", "latency", "output_throughput", "output_token_throughput"))
+	wantSame(t, "e2e", inMillis(run.Declared.Reported.E2E), "mean:500")
+	wantSame(t, "token rate", run.Declared.Reported.OutputThroughput, schema.Known(schema.Stated{Value: 8}))
+	wantSame(t, "duration", run.Tally.Duration, schema.Known[schema.Seconds](10))
+	wantSame(t, "tokens", run.Tally.OutputTokens, schema.Known(80))
+}
+
+func TestSGLangLoadsWithoutARate(t *testing.T) {
+	replay := toolRun(t, &SGLang, sglangLine(t, 1, "4.0", `"trace"`))
+	wantSame(t, "replay", replay.Declared.Arrival, schema.Arrival{Mode: schema.Schedule})
+	turns := toolRun(t, &SGLang, sglangLine(t, 1, `"total_input_tokens": 200`, `"total_input_tokens": 0`))
+	wantSame(t, "conversations", turns.Declared.Arrival, schema.Arrival{Mode: schema.Open})
+}
+
+func TestSGLangPlaceholders(t *testing.T) {
+	empty := toolRun(t, &SGLang, sglangLine(t, 0, "[0.1, 0.0,", "[0.0, 0.0,", "[[0.1, 0.1]", "[[]"))
+	wantSame(t, "tokens of an answer with no text", empty.Trace.OutputTokens, trace.Counts{0, trace.NoCount, 3})
+	whole := toolRun(t, &SGLang, sglangLine(t, 0, `"median_itl_ms": 200.0`, `"median_itl_ms": 0.0`, `"mean_tpot_ms": 200.0`, `"mean_tpot_ms": -0.001`))
+	wantSame(t, "tpot without streaming", whole.Declared.Reported.TPOT, nil)
+}
+
+func TestSGLangNamesTheLineAtFault(t *testing.T) {
+	_, err := readTool(t, &SGLang, sglangLine(t, 1)+"\n"+sglangLine(t, 0, "[3, 0, 3]", "[3, 0]"))
+	wantErrorStart(t, err, `1:2: "ttfts" has 3 entries`)
+}
