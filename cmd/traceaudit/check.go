@@ -1,7 +1,6 @@
 package main
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -55,7 +54,9 @@ func check(c *cli.Context) error {
 	if err := outputs.spare(append([]string{opts.Config, opts.FollowUp}, paths...)); err != nil {
 		return err
 	}
-	result, err := checkUntilInterrupted(c.Context, paths, opts)
+	result, err := untilInterrupted(c.Context, "No report was written.", func() (*schema.Report, error) {
+		return audit.Check(c.Context, paths, opts)
+	})
 	if err != nil {
 		return err
 	}
@@ -73,25 +74,4 @@ func auditOptions(c *cli.Context) (opts audit.Options, err error) {
 		opts.FailOn, err = choose("--fail-on level", c.String("fail-on"), schema.FailOnError, schema.FailOnWarning, schema.FailNever)
 	}
 	return opts, err
-}
-
-// checkUntilInterrupted does not wait for the audit to notice a cancellation: it may be stuck reading a pipe.
-func checkUntilInterrupted(ctx context.Context, paths []string, opts audit.Options) (*schema.Report, error) {
-	var (
-		result *schema.Report
-		err    error
-	)
-	done := make(chan struct{})
-	go func() {
-		defer close(done)
-		result, err = audit.Check(ctx, paths, opts)
-	}()
-	select {
-	case <-done:
-	case <-ctx.Done():
-	}
-	if ctx.Err() != nil {
-		return nil, errors.New("interrupted. No report was written.")
-	}
-	return result, err
 }

@@ -68,7 +68,7 @@ demand claims they leave untested. It sends no load.
   traceaudit check results/             audit every run in a folder
   traceaudit check --help               see the flags, with examples
   traceaudit explain rate-gap           learn what a finding means`,
-		Commands:                  []*cli.Command{checkCommand(), explainCommand(), schemaCommand()},
+		Commands:                  []*cli.Command{checkCommand(), initCommand(), convertCommand(), explainCommand(), schemaCommand()},
 		DisableSliceFlagSeparator: true,
 		ExitErrHandler:            func(*cli.Context, error) {}, // run alone picks the exit status
 		OnUsageError:              usageError,
@@ -85,6 +85,27 @@ demand claims they leave untested. It sends no load.
 		command.OnUsageError = usageError
 	}
 	return app
+}
+
+// untilInterrupted does not wait for the work to notice a cancellation: it may be stuck reading a pipe.
+func untilInterrupted[T any](ctx context.Context, consequence string, work func() (T, error)) (T, error) {
+	var (
+		result, none T
+		err          error
+	)
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		result, err = work()
+	}()
+	select {
+	case <-done:
+	case <-ctx.Done():
+	}
+	if ctx.Err() != nil {
+		return none, errors.New("interrupted. " + consequence)
+	}
+	return result, err
 }
 
 func usageError(c *cli.Context, err error, _ bool) error {

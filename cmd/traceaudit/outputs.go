@@ -129,7 +129,10 @@ func (o *outputs) write(result *schema.Report) error {
 	for _, file := range o.files {
 		content, err := render(result, file.format, report.Options{Details: o.options.Details})
 		if err == nil {
-			err = file.target.write(content)
+			err = file.target.write(func(w io.Writer) error {
+				_, err := w.Write(content)
+				return err
+			})
 		}
 		if err != nil {
 			return err

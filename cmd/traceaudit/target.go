@@ -4,6 +4,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -95,27 +96,27 @@ func (t target) createBeside() (*os.File, error) {
 }
 
 // write leaves a file either whole or as it was.
-func (t target) write(content []byte) error {
+func (t target) write(content func(io.Writer) error) error {
 	if t.isStream() {
 		return writeError(t.path, t.stream(content))
 	}
 	return writeError(t.path, t.replace(content))
 }
 
-func (t target) stream(content []byte) error {
-	if t.is(os.Stderr) {
-		_, err := os.Stderr.Write(content)
-		return err
+func (t target) stream(content func(io.Writer) error) error {
+	for _, standard := range []*os.File{os.Stdout, os.Stderr} {
+		if t.is(standard) {
+			return content(standard)
+		}
 	}
 	file, err := os.OpenFile(t.path, os.O_WRONLY, 0)
 	if err != nil {
 		return err
 	}
-	_, err = file.Write(content)
-	return errors.Join(err, file.Close())
+	return errors.Join(content(file), file.Close())
 }
 
-func (t target) replace(content []byte) error {
+func (t target) replace(content func(io.Writer) error) error {
 	file, err := t.createBeside()
 	if err != nil {
 		return err
@@ -124,8 +125,7 @@ func (t target) replace(content []byte) error {
 	if t.existing != nil {
 		_ = file.Chmod(t.existing.Mode().Perm()) // some file systems have no permissions to keep
 	}
-	_, err = file.Write(content)
-	if err := errors.Join(err, file.Sync(), file.Close()); err != nil {
+	if err := errors.Join(content(file), file.Sync(), file.Close()); err != nil {
 		return err
 	}
 	return os.Rename(file.Name(), t.real)

@@ -16,6 +16,8 @@ import (
 type Options struct {
 	// Config is the path of a config that takes the place of those found beside the traces.
 	Config string
+	// NoConfig passes over the configs beside the traces.
+	NoConfig bool
 	// Set holds KEY=VALUE pairs, which win over every config.
 	Set      []string
 	FollowUp string
@@ -82,6 +84,9 @@ func newFinder(opts Options) (*finder, error) {
 	opts.Jobs = cmp.Or(max(opts.Jobs, 0), runtime.GOMAXPROCS(0))
 	f := &finder{opts: opts, trees: map[string]*tree{}, seen: map[string]bool{}}
 	var err error
+	if opts.NoConfig {
+		f.config = &layer{}
+	}
 	if opts.Config != "" {
 		if f.config, err = usersConfig(opts.Config); err != nil {
 			return nil, err

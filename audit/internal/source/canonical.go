@@ -50,7 +50,14 @@ func readCanonical(in Input) ([]Run, error) {
 	if len(in.Files) > 1 {
 		notes = append(notes, fmt.Sprintf("The %d part files were read as one run.", len(in.Files)))
 	}
-	return []Run{{Trace: t, Columns: s.mappings(), Notes: notes}}, nil
+	if len(in.Columns) > 0 && s.mapping == nil {
+		notes = append(notes, "The config's columns were not used: the trace was converted already.")
+	}
+	run := Run{Trace: t, Columns: s.mappings(), Notes: notes}
+	if err := s.readOrigin(&run); err != nil {
+		return nil, err
+	}
+	return []Run{run}, nil
 }
 
 // ReadFollowUp reads the later outcomes of a trace's requests. The mapping applies where the file has its fields.
@@ -82,6 +89,8 @@ type sheet struct {
 	fields  []table.Field
 	mapping map[string]schema.Column
 	rows    int
+	// wordsAsText reads outcomes and phases as they are written, for a draft.
+	wordsAsText bool
 }
 
 func openSheet(f *store.File, mapping map[string]schema.Column, jobs int) (*sheet, error) {
@@ -99,6 +108,9 @@ func (in Input) openSheet() (*sheet, error) {
 		return nil, err
 	}
 	fields := t.Fields()
+	if hasPath(fields, convertedFrom) {
+		in.Columns = nil // It describes the original, which often lies beside its converted copy.
+	}
 	return &sheet{layout: bind(fields, in.Columns), path: parts[0].Path, table: t, fields: fields, mapping: in.Columns}, nil
 }
 
@@ -139,6 +151,9 @@ func (s *sheet) decode() (late []table.Field, err error) {
 		b.data = table.Column{}
 		if wants[i], err = b.want(); err != nil {
 			return nil, fmt.Errorf("%s: %w", s.path, err)
+		}
+		if s.wordsAsText && (b.column == colOutcome || b.column == colPhase) {
+			wants[i].Kind = table.Text
 		}
 	}
 	rows, err := s.table.Read(wants)

@@ -188,9 +188,12 @@ func (b *binding) choices() string {
 	return "true, false"
 }
 
+// isWord reports whether a cell is short enough to be quoted.
+func isWord(text []byte) bool { return len(text) <= longestWord && bytes.Count(text, []byte(" ")) < 3 }
+
 func (b *binding) unknownWord(text []byte) error {
 	word, shown := "WORD", "(a text too long to be a word)"
-	if len(text) <= longestWord && bytes.Count(text, []byte(" ")) < 3 {
+	if isWord(text) {
 		word, shown = yamlText(string(text)), strconv.Quote(string(text))
 	}
 	example, _, _ := strings.Cut(b.choices(), ",")

@@ -1,0 +1,124 @@
+package audit
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/traceaudit/traceaudit/audit/internal/find"
+	"github.com/traceaudit/traceaudit/audit/internal/source"
+	"github.com/traceaudit/traceaudit/audit/internal/table"
+	"github.com/traceaudit/traceaudit/audit/internal/trace"
+)
+
+// TraceFormat is a container in which a canonical trace can be written. Its value is its usual extension.
+type TraceFormat string
+
+// The containers. Arrow is the IPC file format.
+const (
+	Parquet TraceFormat = "parquet"
+	JSONL   TraceFormat = "jsonl"
+	Arrow   TraceFormat = "arrow"
+)
+
+// ConvertOptions are the settings of a conversion. Config, Set, Jobs and Stdin are as in [Options].
+type ConvertOptions struct {
+	Config string
+	Set    []string
+	// Run picks one of several runs, counted from 1 in the order of the report.
+	Run   int
+	Jobs  int
+	Stdin io.Reader
+}
+
+// Conversion is a run that is ready to be written as a canonical trace.
+type Conversion struct {
+	// Inputs are the files of all the runs under the path, none of which the output should replace.
+	Inputs []string
+	// Notes say what the original's audit uses and the converted trace doesn't hold.
+	Notes []string
+
+	export *source.Export
+}
+
+// Convert reads one run under the path. Auditing what it writes gives the same counts and latencies.
+func Convert(ctx context.Context, path string, opts ConvertOptions) (*Conversion, error) {
+	units, err := unitsAt(ctx, path, find.Options{Config: opts.Config, Set: opts.Set, Stdin: opts.Stdin, Jobs: opts.Jobs})
+	if err != nil {
+		return nil, err
+	}
+	e, err := pickRun(ctx, path, units, opts.Run)
+	if err != nil {
+		return nil, err
+	}
+	if e.Trace == nil || e.Habits.RowsSampled {
+		return nil, fmt.Errorf("%s: the run has no row for each request, so there is no trace to convert. Ask for one.", e.Name)
+	}
+	c := &Conversion{}
+	if c.export, err = source.NewExport(e); err != nil {
+		return nil, fmt.Errorf("%s: %w", e.Name, err)
+	}
+	for _, u := range units {
+		c.Inputs = append(c.Inputs, u.Inputs()...)
+	}
+	if e.FollowUp != nil {
+		c.Notes = append(c.Notes, "The follow-up is not part of the converted trace. Give it again with --follow-up.")
+	}
+	if e.Schedule != nil {
+		c.Notes = append(c.Notes, "The schedule is not part of the converted trace. Name it again as arrival.schedule.")
+	}
+	return c, nil
+}
+
+// Write writes the canonical trace.
+func (c *Conversion) Write(w io.Writer, format TraceFormat) error {
+	switch format {
+	case Parquet:
+		return table.WriteParquet(w, c.export.Columns, c.export.Rows)
+	case JSONL:
+		return table.WriteJSONL(w, c.export.Columns, c.export.Rows)
+	case Arrow:
+		return table.WriteArrow(w, c.export.Columns, c.export.Rows)
+	}
+	return fmt.Errorf("can't write a trace as %q. Use parquet, jsonl or arrow", format)
+}
+
+// unitsAt finds the units of one path, of which there is at least one.
+func unitsAt(ctx context.Context, path string, opts find.Options) ([]*find.Unit, error) {
+	found, err := find.Runs(ctx, []string{path}, opts)
+	if err != nil {
+		return nil, err
+	}
+	if len(found.Errors) > 0 {
+		return nil, errors.New(found.Errors[0].Message)
+	}
+	return found.Units, nil
+}
+
+// pickRun returns run number n, or the only one when n is 0.
+func pickRun(ctx context.Context, path string, units []*find.Unit, n int) (*trace.Evidence, error) {
+	var first *trace.Evidence
+	var names []string
+	for _, u := range units {
+		all, err := u.Read(ctx)
+		if err != nil {
+			return nil, err
+		}
+		for _, e := range all {
+			if names = append(names, fmt.Sprintf("  %d  %s", len(names)+1, e.Name)); len(names) == n {
+				return e, nil
+			}
+			if first == nil {
+				first = e
+			}
+		}
+	}
+	if n == 0 && len(names) == 1 {
+		return first, nil
+	}
+	const mostListed = 20
+	return nil, fmt.Errorf("%s: pick one run with --run N, where N is from 1 to %d:\n%s",
+		path, len(names), strings.Join(names[:min(len(names), mostListed)], "\n"))
+}

@@ -1,0 +1,160 @@
+package source
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/traceaudit/traceaudit/audit/internal/table"
+	"github.com/traceaudit/traceaudit/audit/internal/trace"
+	"github.com/traceaudit/traceaudit/schema"
+)
+
+// A converted trace says in three more columns what its rows can't. They are columns and not metadata, because JSON
+// lines have none, and other programs drop it when they copy a table.
+const (
+	// convertedFrom holds the original format in every row. It marks the file as converted.
+	convertedFrom = "converted_from"
+	// unrecordedColumn holds in every row the outcomes that the original can't show.
+	unrecordedColumn = "unrecorded"
+	// runInfo holds a conversion in the first row, as JSON.
+	runInfo = "run_info"
+)
+
+// The words of the unrecorded column.
+const (
+	failedWord     = "failed"
+	someFailedWord = "some_failed"
+	unfinishedWord = "unfinished"
+)
+
+// conversion is what counting the rows depends on, besides the rows.
+type conversion struct {
+	// Declared is a config, with the load and the window.
+	Declared json.RawMessage `json:"declared"`
+
+	SendsAll         bool `json:"sends_all,omitzero"`
+	AsksForTokens    bool `json:"asks_for_tokens,omitzero"`
+	CountsSessions   bool `json:"counts_sessions,omitzero"`
+	RescalesSchedule bool `json:"rescales_schedule,omitzero"`
+	RateVaries       bool `json:"rate_varies,omitzero"`
+	InitialBurst     int  `json:"initial_burst,omitzero"`
+	// CountsUnsent means that the tool counted the requests that it did not send, even if there were none.
+	CountsUnsent bool    `json:"counts_unsent,omitzero"`
+	Duration     float64 `json:"duration,omitzero"`
+	DispatchRate float64 `json:"dispatch_rate,omitzero"`
+}
+
+func unrecordedOf(e *trace.Evidence, failuresCounted bool) (words []string) {
+	switch {
+	case failuresCounted:
+	case e.Habits.DropsSomeFailures && !e.Habits.DropsFailures:
+		words = append(words, someFailedWord)
+	case e.Habits.DropsFailures || e.Tally.Failed.IsKnown():
+		words = append(words, failedWord)
+	}
+	if e.Habits.DropsUnfinished && !e.Tally.Unfinished.IsKnown() {
+		words = append(words, unfinishedWord)
+	}
+	return words
+}
+
+func (x *Export) addOrigin(e *trace.Evidence, hidden []string) error {
+	format, words := []byte(e.Format), []byte(strings.Join(hidden, " "))
+	x.addText(convertedFrom, func(int) []byte { return format })
+	if len(words) > 0 {
+		x.addText(unrecordedColumn, func(int) []byte { return words })
+	}
+	config := schema.Config{Arrival: e.Config.Arrival, Window: e.Config.Window}
+	config.Arrival.Schedule, config.Workload.OutputTokens = "", e.Config.Workload.OutputTokens
+	declared, err := json.Marshal(config)
+	if err != nil {
+		return err
+	}
+	h := e.Habits
+	info, err := json.Marshal(conversion{
+		Declared: declared, SendsAll: h.SendsAll, AsksForTokens: h.AsksForTokens, CountsSessions: h.CountsSessions,
+		RescalesSchedule: h.RescalesSchedule, RateVaries: h.RateVaries, InitialBurst: h.InitialBurst,
+		CountsUnsent: e.Tally.Undispatched.IsKnown(), Duration: float64(e.Tally.Duration.Or(0)), DispatchRate: float64(e.Tally.DispatchRate.Or(0)),
+	})
+	if err != nil || string(info) == `{"declared":{}}` {
+		return err
+	}
+	x.addText(runInfo, func(row int) []byte {
+		if row > 0 {
+			return nil
+		}
+		return info
+	})
+	return nil
+}
+
+func hasPath(fields []table.Field, path string) bool {
+	return slices.ContainsFunc(fields, func(f table.Field) bool { return f.Path == path })
+}
+
+// readOrigin gives the run of a converted trace what its original declared, and could not show.
+func (s *sheet) readOrigin(run *Run) error {
+	if !hasPath(s.fields, convertedFrom) || !hasPath(s.fields, unrecordedColumn) && !hasPath(s.fields, runInfo) {
+		return nil
+	}
+	rows, err := s.table.Read([]table.Want{{Path: unrecordedColumn, Kind: table.Word, Classify: unrecordedBits}, {Path: runInfo, Kind: table.Text}})
+	if err != nil {
+		return err
+	}
+	var bits uint8
+	for _, b := range rows.Columns[0].Words {
+		bits |= b
+	}
+	run.Habits.DropsFailures, run.Habits.DropsSomeFailures, run.Habits.DropsUnfinished = bits&1 != 0, bits&2 != 0, bits&4 != 0
+	found := false
+	for row := range rows.Columns[1].Texts.Ends {
+		info := rows.Columns[1].Texts.At(row)
+		switch {
+		case len(info) == 0:
+		case found:
+			return fmt.Errorf("%s: a second converted run starts here. Keep each in a file of its own, or drop the column %s.", s.table.Place(row), runInfo)
+		case !applyOrigin(run, info):
+			return fmt.Errorf("%s: %s is not as traceaudit convert writes it. Convert the run again, or drop the column.", s.table.Place(row), runInfo)
+		default:
+			found = true
+		}
+	}
+	return nil
+}
+
+func unrecordedBits(text []byte) (bits uint8, err error) {
+	known := []string{failedWord, someFailedWord, unfinishedWord}
+	for word := range strings.FieldsSeq(string(text)) {
+		i := slices.Index(known, word)
+		if i < 0 {
+			return 0, fmt.Errorf("it may hold only the words %s. Convert the run again.", strings.Join(known, ", "))
+		}
+		bits |= 1 << i
+	}
+	return bits, nil
+}
+
+func applyOrigin(run *Run, info []byte) bool {
+	var o conversion
+	if json.Unmarshal(info, &o) != nil {
+		return false
+	}
+	config, err := schema.ParseConfig(runInfo+".json", o.Declared)
+	config.Arrival.Schedule = ""
+	run.Declared = schema.Config{Arrival: config.Arrival, Window: config.Window, Workload: config.Workload}
+	h := &run.Habits
+	h.SendsAll, h.AsksForTokens, h.CountsSessions = o.SendsAll, o.AsksForTokens, o.CountsSessions
+	h.RescalesSchedule, h.RateVaries, h.InitialBurst = o.RescalesSchedule, o.RateVaries, max(o.InitialBurst, 0)
+	if o.CountsUnsent {
+		run.Tally.Undispatched = schema.Known(0)
+	}
+	if o.Duration > 0 {
+		run.Tally.Duration = schema.Known(schema.Seconds(o.Duration))
+	}
+	if o.DispatchRate > 0 {
+		run.Tally.DispatchRate = schema.Known(schema.Rate(o.DispatchRate))
+	}
+	return err == nil
+}

@@ -1,0 +1,102 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/traceaudit/traceaudit/audit"
+)
+
+func convertCommand() *cli.Command {
+	return &cli.Command{
+		Name:      "convert",
+		Usage:     "write a run as a canonical trace",
+		UsageText: "traceaudit convert TRACE -o OUT [FLAGS]",
+		Description: `Reads any trace that check reads, and writes it under the canonical names, with no prompts or
+error texts. Auditing the result gives the same counts and latencies.
+
+  traceaudit convert profile_export.jsonl -o trace.parquet
+  traceaudit convert requests.csv --config audit.yaml -o trace.arrow
+  traceaudit convert sweep.json --run 3 -o jsonl=-`,
+		Flags: []cli.Flag{
+			&cli.PathFlag{
+				Name: "output", Aliases: []string{"o"},
+				Usage: "write to `FILE`, which ends in .parquet, .jsonl or .arrow; NAME=FILE names the format",
+			},
+			&cli.PathFlag{Name: "config", Usage: "take the column mapping and the load from `FILE`"},
+			&cli.StringSliceFlag{Name: "set", Usage: "declare one config key as `KEY=VALUE`, over the config; repeatable", KeepSpace: true},
+			&cli.StringFlag{Name: "run", Usage: "take run `N` of several, counted from 1"},
+		},
+		Action: convert,
+	}
+}
+
+func convert(c *cli.Context) (err error) {
+	if c.NArg() != 1 || !c.IsSet("output") {
+		return errors.New("convert needs one trace and an output, as in traceaudit convert results.json -o trace.parquet.")
+	}
+	path, opts := c.Args().First(), audit.ConvertOptions{Config: c.Path("config"), Set: c.StringSlice("set"), Stdin: os.Stdin}
+	if c.IsSet("run") {
+		if opts.Run, err = strconv.Atoi(c.String("run")); err != nil || opts.Run < 1 {
+			return fmt.Errorf("--run is %q. Give the number of a run, counted from 1.", c.String("run"))
+		}
+	}
+	to, format, err := traceTarget(c.Path("output"))
+	if err != nil {
+		return err
+	}
+	conversion, err := untilInterrupted(c.Context, "Nothing was written.", func() (*audit.Conversion, error) {
+		return audit.Convert(c.Context, path, opts)
+	})
+	if err != nil {
+		return err
+	}
+	if (to.existing == nil || to.existing.Mode().IsRegular()) && slices.ContainsFunc(append(conversion.Inputs, path), to.holds) {
+		return fmt.Errorf("%s: this file is an input, and the converted trace would replace it. Give --output another path.", to.path)
+	}
+	if err := to.write(func(w io.Writer) error { return conversion.Write(interruptible{c.Context, w}, format) }); err != nil {
+		if c.Context.Err() != nil {
+			return errors.New("interrupted. The trace was not written.")
+		}
+		return err
+	}
+	for _, note := range conversion.Notes {
+		complain(note)
+	}
+	return nil
+}
+
+func traceTarget(spec string) (target, audit.TraceFormat, error) {
+	path, name := spec, strings.TrimPrefix(filepath.Ext(spec), ".")
+	if before, rest, named := strings.Cut(spec, "="); named && !strings.ContainsAny(before, `./\`) {
+		path, name = rest, before
+	}
+	format, err := choose("format", name, audit.Parquet, audit.JSONL, audit.Arrow)
+	if err != nil {
+		return target{}, "", fmt.Errorf("%s: this names no format. End it in .parquet, .jsonl or .arrow, or write -o jsonl=%s.", spec, path)
+	}
+	to, err := newTarget(path)
+	return to, format, err
+}
+
+// interruptible ends a long write when its context does.
+type interruptible struct {
+	ctx context.Context //nolint:containedctx // Write has no other way to get it.
+	to  io.Writer
+}
+
+func (w interruptible) Write(p []byte) (int, error) {
+	if err := w.ctx.Err(); err != nil {
+		return 0, err
+	}
+	return w.to.Write(p)
+}

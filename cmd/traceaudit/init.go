@@ -1,0 +1,34 @@
+package main
+
+import (
+	"errors"
+	"os"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/traceaudit/traceaudit/audit"
+)
+
+func initCommand() *cli.Command {
+	return &cli.Command{
+		Name:      "init",
+		Usage:     "print a draft config for a trace",
+		UsageText: "traceaudit init TRACE",
+		Description: `Fills in the column mapping, gives a line to complete for each field in doubt, and notes what
+the trace shows in comments. The intended load is left for the run's owner to declare.
+
+  traceaudit init requests.csv > audit.yaml`,
+		Action: func(c *cli.Context) error {
+			if c.NArg() != 1 {
+				return errors.New("init needs one trace. Give its path, or - for standard input.")
+			}
+			config, err := untilInterrupted(c.Context, "Nothing was written.", func() ([]byte, error) {
+				return audit.Draft(c.Context, c.Args().First(), audit.DraftOptions{Stdin: os.Stdin})
+			})
+			if err == nil {
+				_, err = c.App.Writer.Write(config)
+			}
+			return err
+		},
+	}
+}
