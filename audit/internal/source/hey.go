@@ -21,7 +21,7 @@ const heyMostKept = 1_000_000
 
 var (
 	// The lines before it may hold a title or the command. A page of prose that quotes a summary is left alone.
-	heyTextStart  = regexp.MustCompile(`(?i)^\s*(.*\n\s*){0,2}Summary:\s+Total:\s+[\d.]+ secs\.?\s+Slowest:`)
+	heyTextStart  = regexp.MustCompile(`(?i)^\s*(.*\n\s*){0,4}Summary:\s+Total:\s+[\d.]+ secs\.?\s+Slowest:`)
 	heyFigure     = regexp.MustCompile(`^(total|slowest|fastest|average|requests/sec):\s+([\d.]+)`)
 	heyPercentile = regexp.MustCompile(`^([\d.]+)%+ in ([\d.]+) secs`)
 	heyCount      = regexp.MustCompile(`^\[(\d{1,9})\]\s+(?:(\d{1,9}) responses|(.+))`)

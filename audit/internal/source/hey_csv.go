@@ -11,7 +11,7 @@ import (
 )
 
 func readHeyCSV(file *store.File, head *table.Sniff) ([]Run, error) {
-	// Releases before 0.1.2 write neither.
+	// Early releases write neither.
 	hasStatus, hasOffset := head.Has("status-code"), head.Has("offset")
 	var rows Builder
 	err := eachNamedRow(file, head, func(cells *namedRow) error {

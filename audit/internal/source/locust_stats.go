@@ -159,7 +159,7 @@ func (s *locustStats) choices() string {
 func (s *locustStats) report(row *locustRow, run *Run) {
 	reported := &run.Declared.Reported
 	reported.Counts.Failed = schema.Known(row.failures)
-	// Up to 0.11 the total is named Total, and only the last of those releases count a failure as a request too.
+	// Up to 0.11 the total is named Total, and not all of those releases count a failure as a request too.
 	early := s.total != nil && strings.EqualFold(s.total.name, "Total")
 	if row.failures > row.requests || early && row.failures > 0 {
 		run.Habits.Covers = ""

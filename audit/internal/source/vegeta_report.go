@@ -115,7 +115,7 @@ func (r *vegetaReport) step(d trace.Nanos) float64 {
 }
 
 var (
-	vegetaTextStart = regexp.MustCompile(`(?i)^\s*(.*\n\s*){0,2}Requests\s+\[total[a-z, ]*\]\s+\d.*\s+Duration\s+\[total`)
+	vegetaTextStart = regexp.MustCompile(`(?i)^\s*(.*\n\s*){0,4}Requests\s+\[total[a-z, ]*\]\s+\d.*\s+Duration\s+\[total`)
 	vegetaTextLine  = regexp.MustCompile(`^(requests|duration|latencies|status codes)\s+\[(.*?)\]\s*(.*)$`)
 )
 

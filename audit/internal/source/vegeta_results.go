@@ -185,8 +185,8 @@ func eachVegetaGob(file *store.File, take func(vegetaResult) bool) error {
 			sent = trace.Nanos(r.Timestamp.UnixNano())
 		}
 		if err != nil || !take(vegetaResult{r.Attack, int64(r.Seq), trace.Count(r.Code), sent, trace.Nanos(r.Latency), ClassifyError([]byte(r.Error))}) {
-			return fmt.Errorf("%s: result %d: the file is cut off or damaged here, or another is joined to it. "+
-				"Ask for each file as vegeta wrote it.", file.Path, n)
+			return fmt.Errorf("%s: result %d: the file is cut off, joined to another, or saved as text, as PowerShell's > does. "+
+				"Ask for each attack's own -output file.", file.Path, n)
 		}
 	}
 }
