@@ -25,7 +25,7 @@ func mappingOf(t *testing.T, config string) map[string]schema.Column {
 
 func readSheet(t *testing.T, text, config string) (Run, error) {
 	t.Helper()
-	runs, err := Canonical.Read(Input{Files{{store.FromBytes("t", []byte(text)), schema.TraceFile}}, mappingOf(t, config), 1})
+	runs, err := Canonical.Read(Input{Files: Files{{store.FromBytes("t", []byte(text)), schema.TraceFile}}, Columns: mappingOf(t, config), Jobs: 1})
 	if err != nil {
 		return Run{}, err
 	}
