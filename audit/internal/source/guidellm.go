@@ -27,7 +27,7 @@ var (
 
 func recogniseGuideLLM(head *table.Sniff) (schema.Role, bool) {
 	if head.Container != table.JSON {
-		return schema.TraceFile, guidellmYAMLHead.Match(head.Head)
+		return schema.TraceFile, isToolYAML(head, guidellmYAMLHead)
 	}
 	return schema.TraceFile,
 		head.HasAny("benchmarks.args.strategy.type_", "benchmarks.config.strategy.type_", "metadata.guidellm_version")
@@ -71,6 +71,12 @@ type guidellmReport struct {
 	Metadata struct {
 		Version string `json:"guidellm_version"`
 	} `json:"metadata"`
+	// From release 0.7, only the report as a whole describes the data.
+	Config struct {
+		Spec struct {
+			Data jsontext.Value `json:"data"`
+		} `json:"spec"`
+	} `json:"config"`
 	Benchmarks []guidellmBenchmark `json:"benchmarks"`
 }
 
@@ -149,6 +155,7 @@ func readGuideLLM(in Input) ([]Run, error) {
 			return nil, fmt.Errorf("%s: benchmark %d: %w", file.Path, i+1, err)
 		}
 		runs[i] = benchmark.run()
+		runs[i].Declared.Workload = guidellmWorkload(string(slices.Concat(benchmark.Loader, benchmark.Config.Data, report.Config.Spec.Data)))
 		runs[i].Sweep, runs[i].Declared.Run.ToolVersion = len(runs) > 1, report.Metadata.Version
 	}
 	return runs, nil

@@ -112,7 +112,6 @@ func (b *guidellmBenchmark) declare(run *Run) {
 	d.Arrival = strategy.arrival()
 	d.Run = schema.Setup{Tool: "guidellm", Timeout: positive[schema.Seconds](cmp.Or(b.Config.Backend.Timeout, b.Worker.Backend.Timeout).Number)}
 	d.System.Model = cmp.Or(b.Config.Backend.Model, b.Worker.Model)
-	d.Workload = guidellmWorkload(string(b.Loader) + string(b.Config.Data))
 	run.Label = cmp.Or(guidellmLabel(d.Arrival), string(d.Arrival.Mode))
 
 	// A limit describes the run only if it is what ended it, and no part was left out.

@@ -180,7 +180,7 @@ func (b *guidellmBenchmark) reportRates(run *Run, rows []guidellmRow) {
 	confirmed := math.Abs(rate*float64(period)-float64(answers)) <= 0.005*float64(answers)
 	first, last := guidellmSpan(rows, func(row *guidellmRow) bool { return row.counted })
 	partial := period < 0.9*(last-first).Seconds() || !run.Declared.Reported.Counts.Success.Is(answers)
-	if confirmed && partial {
+	if confirmed && (partial || !b.isOld() && b.isTrimmed()) {
 		// Ours is over the whole run, so the two can't be held against each other.
 		guidellmNoteRate(run, mean, fmt.Sprintf("The rows confirm it for those %v.", period))
 		return
@@ -252,7 +252,7 @@ func guidellmEvenStart(run *Run, rows []guidellmRow) {
 		}
 	}
 	const why = "the tool also counts slow requests that were sent during its warm-up"
-	excuse(&run.Habits, why, "e2e", "ttft", "tpot", "throughput")
+	excuse(&run.Habits, why, "e2e", "ttft", "tpot")
 	if run.Declared.Reported.Counts.Success.Is(successes) {
 		excuse(&run.Habits, why, "counts")
 	}

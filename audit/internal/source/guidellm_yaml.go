@@ -1,6 +1,7 @@
 package source
 
 import (
+	"bytes"
 	"fmt"
 	"io"
 	"regexp"
@@ -17,6 +18,13 @@ import (
 const largestToolYAML = 256 << 20
 
 var toolYAMLLine = regexp.MustCompile(`^yaml: line (\d+):`)
+
+var toolYAMLStart = regexp.MustCompile(`\A(?:\s*(?:#.*|---)\s*\n)*\s*[a-z_]+:\s`)
+
+// isToolYAML tells YAML that matches a pattern from a log or a page that quotes the same.
+func isToolYAML(head *table.Sniff, pattern *regexp.Regexp) bool {
+	return toolYAMLStart.Match(head.Head) && !bytes.Contains(head.Head, []byte("\n```")) && pattern.Match(head.Head)
+}
 
 // decodeToolYAML reads a tool's YAML as table.Decode reads its JSON. The JSON in between keeps every value on its
 // line, so that an error names the place in the YAML.

@@ -24,7 +24,7 @@ var inferencePerfYAMLHead = regexp.MustCompile(`(?m)^load:.*\n(?:(?:[ \t#].*|\r?
 
 func recogniseInferencePerf(head *table.Sniff) (schema.Role, bool) {
 	if head.Container != table.JSON {
-		return schema.SettingsFile, inferencePerfYAMLHead.Match(head.Head)
+		return schema.SettingsFile, isToolYAML(head, inferencePerfYAMLHead)
 	}
 	// Its Prometheus reports have the same three members, with no count of the load.
 	if head.Has("load_summary.count") {
@@ -80,6 +80,9 @@ func groupInferencePerf(files Files) (groups []Files) {
 			index[part.report], groups = len(groups), append(groups, nil)
 		}
 		groups[index[part.report]] = append(groups[index[part.report]], f)
+	}
+	for _, group := range groups { // The first file names the runs, and a stage's name would mislead for the others.
+		slices.SortStableFunc(group, func(a, b File) int { return cmp.Compare(inferencePerfPartOf(a).stage, inferencePerfPartOf(b).stage) })
 	}
 	if len(renamed) == 2 && renamed[0].Role != renamed[1].Role {
 		groups = append(groups, renamed)
