@@ -45,6 +45,7 @@ func readK6(in Input) ([]Run, error) {
 		}
 		points.addTo(&run)
 		if points.passedOver > 0 {
+			run.Habits.CountsSessions = true // The users may have spent part of their time on the other requests.
 			run.Notes = append(run.Notes, fmt.Sprintf("run.endpoint leaves out %d other requests, and any summary, which covers them too.", points.passedOver))
 			return []Run{run}, nil
 		}
@@ -71,7 +72,7 @@ func k6OneEach(requests, iterations, cutOff int) bool {
 // k6Mixed marks a run whose declared rate or users may count something other than its requests.
 func k6Mixed(run *Run, why string) {
 	run.Habits.RateVaries, run.Habits.CountsSessions = true, true
-	run.Habits.Recording.SendTimes = "--out json, with run.endpoint naming one scenario or one request of an iteration"
+	run.Habits.Recording.SendTimes = "--out json, with run.endpoint naming one scenario, or the first request of an iteration"
 	run.Notes = append(run.Notes, why+" k6 schedules the iterations of each scenario, so these requests can't be held against one rate or concurrency.")
 }
 

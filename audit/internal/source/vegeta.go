@@ -82,7 +82,7 @@ func (a *vegetaAttack) run() Run {
 	run.Columns = []schema.Mapping{{Column: "dispatched_at", From: "timestamp"}, {Column: "e2e", From: "latency", Unit: "ns"},
 		{Column: "http_status", From: "code"}}
 	switch missing := a.highest - a.lowest + 1 - int64(run.Trace.Rows); {
-	case a.highest <= 0: // Early releases don't number their sends.
+	case a.highest <= 0 || a.lowest < 0: // Early releases don't number their sends.
 		run.Trace.RequestID = trace.Texts{}
 	case a.restarted:
 		run.Trace.RequestID = trace.Texts{}

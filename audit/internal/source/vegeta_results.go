@@ -20,8 +20,9 @@ var (
 	// A gob stream starts by naming its type and that type's fields.
 	vegetaGobStart = regexp.MustCompile(`(?s)^.{2,12}\x06Result\x01.*\x04Code\x01.*\x09Timestamp\x01.*\x07Latency\x01`)
 	// Unix nanoseconds, a status, a latency and two byte counts.
-	vegetaCSVRow = regexp.MustCompile(`^[" ]*\d{19}[" ]*[,;\t|][" ]*\d{1,3}([" ]*[,;\t|][" ]*\d+){3}[" ]*[,;\t|]`)
-	vegetaCell   = regexp.MustCompile(`[^,;\t|]+`)
+	vegetaCSVRow = regexp.MustCompile(`^[" ]*(\d{19}(\.0)?|\d[.,]\d+[eE]\+?18)[" ]*[,;\t|][" ]*\d{1,3}(\.0)?([" ]*[,;\t|][" ]*\d[\d.eE+]*){3}[" ]*[,;\t|]`)
+	// Five names in a row.
+	vegetaHeader = regexp.MustCompile(`^[" ]*\pL[^,;\t|]*([,;\t|][" ]*\pL[^,;\t|]*){4}`)
 )
 
 func isVegetaGob(head *table.Sniff) bool {
@@ -35,7 +36,7 @@ func isVegetaCSV(head *table.Sniff) bool {
 		if vegetaCSVRow.MatchString(line) {
 			return true
 		}
-		if len(vegetaCell.FindAllString(line, 5)) == 5 && !head.HasAny("bytes_out", "bytesout", "bytes out") {
+		if vegetaHeader.MatchString(line) && !head.HasAny("bytes_out", "bytesout", "bytes out") {
 			return false
 		}
 	}

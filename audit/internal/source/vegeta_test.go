@@ -92,6 +92,8 @@ func TestVegetaTellsAttacksApart(t *testing.T) {
 	}
 	joined := toolRun(t, &Vegeta, vegetaLines+strings.ReplaceAll(vegetaLines, "01-01", "01-02"))
 	wantSame(t, "ids of joined attacks", joined.Trace.RequestID, trace.Texts{})
+	unnumbered := toolRun(t, &Vegeta, strings.Replace(vegetaLines, `"seq":0`, `"seq":null`, 1))
+	wantSame(t, "a lost number is no lost send", unnumbered.Tally.Unfinished.IsKnown(), false)
 	skipping := toolRun(t, &Vegeta, strings.Replace(vegetaLines, `"seq":2`, `"seq":4`, 1))
 	wantSame(t, "sends with no result", skipping.Tally.Unfinished, schema.Known(2))
 }
@@ -99,6 +101,7 @@ func TestVegetaTellsAttacksApart(t *testing.T) {
 func TestVegetaRefusesDamage(t *testing.T) {
 	whole := vegetaGob(t)
 	for text, start := range map[string]string{
+		"NaN,200,1,0,0,,,,3\n" + vegetaRows:           "1:1: ",
 		whole[:len(whole)-5]:                          "1: result 3: ",
 		vegetaRows + "1704067203000000000,200,15":     "1:4: ",
 		vegetaLines + `{"seq":3,"code":200}`:          "1:4: ",
@@ -127,7 +130,7 @@ func TestHTTPToolCommands(t *testing.T) {
 		"k6 run -d 30s -i 100 script.js":                          {arrival: schema.Arrival{Mode: schema.Closed}},
 		"k6 run -s 5s:10,1m:40 -s 5s:0 script.js":                 {arrival: schema.Arrival{Mode: schema.Closed, Concurrency: n(40)}},
 		"hey URL":                                  {arrival: schema.Arrival{Mode: schema.Closed, Concurrency: n(50), Requests: n(200)}},
-		"hey -n 103 -c 5 URL":                      {arrival: schema.Arrival{Mode: schema.Closed, Concurrency: n(5), Requests: n(100)}},
+		"./hey_linux_amd64 -n 103 -c 5 URL":        {arrival: schema.Arrival{Mode: schema.Closed, Concurrency: n(5), Requests: n(100)}},
 		"hey -z 10s -n 9 -c 4 -q 2.5 URL":          {schema.Arrival{Mode: schema.Open, Rate: rate(10), Concurrency: n(4)}, s(10)},
 		"locust --headless -u 20 -r 5 -t 1m30s":    {schema.Arrival{Mode: schema.Closed, Concurrency: n(20)}, s(90)},
 		"locust --users $N -t 60 --reset-stats -f": {arrival: schema.Arrival{Mode: schema.Closed}},
