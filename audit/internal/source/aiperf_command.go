@@ -110,6 +110,11 @@ func aiperfCommandDataset(args commandLine) aiperfDataset {
 	return dataset
 }
 
+// leavesLoadToCommand is false where the settings show why no one load can be named: phases, or a trace file.
+func (s *aiperfSettings) leavesLoadToCommand() bool {
+	return s == nil || s.Phases == nil && !strings.HasSuffix(s.Input.FileFormat, "_trace")
+}
+
 // recordedAIPerfLoad declares the load from the summary's own command, for settings that leave it out.
 func recordedAIPerfLoad(run *Run) (aiperfLoad, bool) {
 	for _, line := range splitCommands(run.Declared.Run.Command) {

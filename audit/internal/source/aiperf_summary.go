@@ -77,7 +77,7 @@ func addAIPerfSummary(run *Run, file *store.File, seen *aiperfSeen) error {
 	if summary.Settings != nil {
 		load = summary.Settings.declare(run, seen)
 	}
-	if run.Declared.Arrival.Mode == "" && (summary.Settings == nil || summary.Settings.Phases == nil) {
+	if run.Declared.Arrival.Mode == "" && summary.Settings.leavesLoadToCommand() {
 		if recorded, ok := recordedAIPerfLoad(run); ok {
 			load = recorded
 		}
