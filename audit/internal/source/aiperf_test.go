@@ -114,7 +114,10 @@ func TestAIPerfDeclaredLoad(t *testing.T) {
 		{settings: `"loadgen": {"request_rate": 5, "request_rate_ramp_duration": 30}`, want: schema.Arrival{Mode: schema.Open, Pattern: schema.Poisson}, varies: true},
 		{settings: `"loadgen": {"user_centric_rate": 5, "num_users": 4}`, want: closed},
 		{settings: `"cli_command": "aiperf profile -m small"`, want: schema.Arrival{Mode: schema.Closed, Concurrency: schema.Known(1)}},
-		{settings: `"cli_command": "aiperf profile -m small --request-rate 5"`},
+		{
+			settings: `"cli_command": "aiperf profile -m small --request-rate 5"`,
+			want:     schema.Arrival{Mode: schema.Open, Rate: schema.Known[schema.Rate](5), Pattern: schema.Poisson},
+		},
 		{settings: `"input": {"fixed_schedule": true}`, want: schema.Arrival{Mode: schema.Schedule}},
 		{settings: replay + `, "cli_command": "aiperf profile"`},
 		{settings: replay + `, "loadgen": {"request_count": 99}`, want: schema.Arrival{Mode: schema.Schedule}},
