@@ -20,6 +20,8 @@ func declaredLoad(run *measure.Run) schema.Coverage {
 		return fellShort(askForMode, "No load is declared.")
 	case !run.Sends.Recorded:
 		return fellShort(askForSendTimes(run), "Without send times, nothing shows that the declared load was offered.")
+	case run.RowsMissing():
+		return fellShort(AskForRows(run), "The trace holds fewer requests than were reported.")
 	case run.Cohort.Undispatched.Or(0) > 0 && !run.UnsentByJitter():
 		return fellShort(askForFullLoad(a), "%s of the %s intended requests went unsent.",
 			say.Count(run.Cohort.Undispatched.Or(0)), say.Count(run.Cohort.Intended.Or(0)))

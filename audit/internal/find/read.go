@@ -63,6 +63,7 @@ func (u *Unit) read() ([]*trace.Evidence, error) {
 				"Name the field in the config, as in columns: {request_id: FIELD}, or leave the follow-up out.", u.path, u.followUp.Path)
 		}
 		e := shared
+		e.Format = cmp.Or(run.Format, e.Format)
 		e.Trace, e.Habits, e.Tally, e.Columns = run.Trace, run.Habits, run.Tally, run.Columns
 		e.Notes = slices.Concat(run.Notes, u.notes(run, mapping))
 		u.declare(&e, run.Declared)

@@ -23,6 +23,7 @@ func (r *Run) completion() Completion {
 	if !r.HidesUnfinished() {
 		draining = min(draining, float64(r.Eventual.Unfinished.Or(0)))
 	}
+	draining = max(draining, float64(r.youngUnfinished()))
 	credited, least := float64(successes)+draining, 1-r.Limits.Completion
 	c := Completion{Rate: schema.Rate(float64(successes) / sending)}
 	if credited >= least*float64(intended)*sending {
@@ -70,4 +71,18 @@ func (r *Run) drain() schema.Optional[schema.Seconds] {
 		}
 	}
 	return schema.Known(max(median.Or(0), wait.Or(0)+writing))
+}
+
+// youngUnfinished counts the unfinished requests that haven't yet had a usual latency to end in.
+func (r *Run) youngUnfinished() (n int) {
+	if !r.Sends.Recorded || r.Eventual.Unfinished.Or(0) == 0 {
+		return 0
+	}
+	c, usual := r.cohort, trace.FromSeconds(r.medianLatency().Or(0))
+	for i := range c.Rows {
+		if c.outcome(i) == trace.Unfinished && c.sentAt(i).Known() && c.age(i) < usual {
+			n++
+		}
+	}
+	return n
 }

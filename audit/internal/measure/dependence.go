@@ -44,7 +44,8 @@ func (r *Run) dependence(users *sessions) Dependence {
 		return Dependence{}
 	}
 	prompt := r.promptness()
-	d := Dependence{tested: prompt >= r.flight.tick}
+	// A server that sheds load has a ceiling too. Only the rejections above it tell it from a client's.
+	d := Dependence{tested: prompt >= r.flight.tick && r.flight.fleeting*100 <= len(r.flight.sends)}
 	if d.tested {
 		if found, ok := r.flight.ceiling(prompt, r.Limits.Alpha); ok {
 			return found

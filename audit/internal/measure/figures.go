@@ -62,9 +62,7 @@ func (f Figure) found(status schema.FigureStatus, recomputed float64, basis stri
 
 // excuse takes back a mismatch where the rows can't be expected to give the figure.
 func (r *Run) excuse(figures []Figure) {
-	reported := r.Config.Reported.Counts
-	rowsMissing := r.HasRows && (reported.Success.Or(0) > r.Seen()+r.Eventual.Warmup.Or(0) ||
-		reported.Dispatched.Or(0) > r.Seen()+r.Eventual.Warmup.Or(0)+r.Eventual.Retries.Or(0)) && !r.Sends.Partial
+	rowsMissing := r.RowsMissing()
 	for i := range figures {
 		f := &figures[i]
 		if f.Status != schema.Mismatch {

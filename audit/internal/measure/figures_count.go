@@ -162,16 +162,6 @@ func (r *Run) excess(sent, planned int) bool {
 	return float64(sent-planned) > max(edge, r.Limits.Rate*float64(planned))
 }
 
-// UnsentByJitter reports whether the requests unsent at the cutoff are no more than a timer's edge explains.
-func (r *Run) UnsentByJitter() bool {
-	unsent := r.Cohort.Undispatched.Or(0)
-	edge := 1 + float64(r.Limits.Lag)*float64(r.Rates.Intended.Or(0))
-	if r.HasRows && r.Eventual.Undispatched.Is(0) && r.Lateness.Judged && !r.Lateness.Late && r.Intent == RecordedIntent {
-		return true
-	}
-	return float64(unsent) <= edge && (r.Intent == RateTimesWindow || (r.HasRows && r.Eventual.Undispatched.Is(0)))
-}
-
 // RowsInDoubt reports whether counts, ids or times contradict each other, so that the rows may not be the run.
 func (r *Run) RowsInDoubt() bool {
 	f := r.Faults

@@ -98,6 +98,9 @@ func (r *Run) honestRates(name string, atCutoff, eventual count) []basis {
 }
 
 func (r *Run) throughput(reported schema.Stated) Figure {
+	if r.Tally.DurationImplied && !r.Sends.Recorded {
+		return unverifiable("throughput", RateFigure, reported, "the evidence states no duration to check it by")
+	}
 	honest := r.honestRates("successes", r.Cohort.Success, r.Eventual.Success)
 	honest = append(honest, r.rowRates()...)
 	ended := func(c schema.Counts) count {

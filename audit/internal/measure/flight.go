@@ -16,7 +16,9 @@ type flight struct {
 	blur trace.Nanos
 	// endless counts the requests that ended at a time that wasn't recorded.
 	endless int
-	peak    int
+	// fleeting counts the requests that were never seen in flight, since they took no measurable time.
+	fleeting int
+	peak     int
 }
 
 func newFlight(c *cohort) *flight {
@@ -34,7 +36,7 @@ func newFlight(c *cohort) *flight {
 		f.endless++
 		return sent
 	})
-	sendTick, endTick := resolution(f.sends), resolution(f.ends)
+	sendTick, endTick := resolution(f.sends), resolution(f.ends[:countBelow(f.ends, c.watchedUntil)])
 	if c.endsDerived && hasTies(f.sends) {
 		// Ends made from coarse sends and fine durations only look fine.
 		endTick = max(endTick, sendTick)
@@ -42,6 +44,12 @@ func newFlight(c *cohort) *flight {
 	f.tick, f.sharedTick = max(sendTick, endTick), min(sendTick, endTick)
 	if c.endsDerived && (sendTick <= trace.Millisecond || sendTick <= endTick) {
 		f.blur = f.tick
+	}
+	f.fleeting = f.endless
+	for i := range c.Rows {
+		if took := c.elapsed(i); took.Known() && took <= f.blur {
+			f.fleeting++
+		}
 	}
 	f.walk(func(_, inFlight, _ int) { f.peak = max(f.peak, inFlight) })
 	f.peak = max(f.peak, min(len(f.sends), 1))

@@ -160,6 +160,16 @@ func (r *Run) endedGroups(read reading) []*group {
 		groups = append(groups, r.variants(read, "successes and rejections together", schema.OfEnded,
 			func(o trace.Outcome) bool { return o == trace.Success || o == trace.Rejected })...)
 	}
+	if read.of != nil && r.Untimed() > 0 && r.Config.Reported.Population == schema.OfEnded {
+		// A rejection that a coarse clock times as 0 can't be told from a placeholder, and is read as one.
+		instant := each(", untimed ones as zero", func(q *requests, i int) trace.Nanos {
+			if q.Outcome[i].Unsuccessful() {
+				return max(read.of(q, i), 0)
+			}
+			return read.of(q, i)
+		})
+		groups = append(groups, r.variants(instant, "successes and failures together", schema.OfEnded, trace.Outcome.Settled)...)
+	}
 	for _, g := range groups {
 		g.misleading = r.Config.Reported.Population != schema.OfEnded
 	}

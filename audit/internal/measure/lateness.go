@@ -1,6 +1,9 @@
 package measure
 
 import (
+	"cmp"
+	"slices"
+
 	"github.com/traceaudit/traceaudit/audit/internal/trace"
 	"github.com/traceaudit/traceaudit/schema"
 )
@@ -80,9 +83,22 @@ func (r *Run) rebuildSchedule(limit trace.Nanos) trace.Times {
 	}
 	origin, _ := fitSchedule(sends, slot, limit)
 	intended := make(trace.Times, c.Rows)
+	var tied []int
 	for i := range intended {
-		// Sends on the same tick all get the last of their slots, so that the order of the rows doesn't matter.
-		intended[i] = origin + slot(countBelow(sends, c.sentAt(i)+1)-1)
+		k := countBelow(sends, c.sentAt(i))
+		if intended[i] = origin + slot(k); k+1 < len(sends) && sends[k+1] == sends[k] {
+			tied = append(tied, i)
+		}
+	}
+	// Sends on one tick, as after a stall, share out their slots in an order that doesn't depend on the file's.
+	slices.SortFunc(tied, func(a, b int) int {
+		return cmp.Or(cmp.Compare(c.sentAt(a), c.sentAt(b)), cmp.Compare(c.EndedAt.At(a), c.EndedAt.At(b)),
+			cmp.Compare(c.FirstTokenAt.At(a), c.FirstTokenAt.At(b)), cmp.Compare(c.Outcome[a], c.Outcome[b]))
+	})
+	k := -1
+	for _, i := range tied {
+		k = max(k+1, countBelow(sends, c.sentAt(i)))
+		intended[i] = origin + slot(k)
 	}
 	return intended
 }

@@ -104,6 +104,9 @@ func (r *Run) failedWithoutRow() count {
 
 // HidesFailures reports whether requests may have failed without a sign in the evidence.
 func (r *Run) HidesFailures() bool {
+	if r.Habits.SendsAll && !r.HasRows && r.Config.Arrival.Requests.IsKnown() {
+		return false // All that didn't succeed failed.
+	}
 	return (r.Habits.DropsFailures || r.Habits.DropsSomeFailures) && !r.failedWithoutRow().IsKnown()
 }
 
@@ -179,4 +182,28 @@ func setIntended(c *schema.Counts, planned int) {
 	if sent, known := c.Dispatched.Get(); known {
 		c.Undispatched = schema.Known(max(planned-sent, 0))
 	}
+}
+
+// UnsentByJitter reports whether the requests unsent at the cutoff are no more than a timer's edge explains.
+func (r *Run) UnsentByJitter() bool {
+	c, unsent := r.cohort, r.Cohort.Undispatched.Or(0)
+	if r.Sends.due != nil && c.windowed {
+		lastMoment := c.cutoff - trace.FromSeconds(r.Lateness.Limit)
+		for i, due := range c.IntendedAt {
+			if due >= lastMoment && due < c.cutoff && c.atCutoff(i) == trace.Undispatched {
+				unsent--
+			}
+		}
+		return unsent <= 0
+	}
+	edge := 1 + float64(r.Limits.Lag)*float64(r.Rates.Intended.Or(0))
+	return float64(unsent) <= edge && (r.Intent == RateTimesWindow || (r.HasRows && r.Eventual.Undispatched.Is(0)))
+}
+
+// RowsMissing reports whether more requests are reported than the trace has. What the rows lack is then no sign of
+// what wasn't sent.
+func (r *Run) RowsMissing() bool {
+	reported := r.Config.Reported.Counts
+	most := r.Seen() + r.Eventual.Warmup.Or(0) + r.Eventual.Retries.Or(0)
+	return r.HasRows && (reported.Success.Or(0) > most || (r.Eventual.Dispatched.IsKnown() && reported.Dispatched.Or(0) > most))
 }

@@ -40,7 +40,9 @@ func (r *Run) population(users *sessions) (p Population) {
 		p.Held, p.Exceeded = r.heldByDuration(declared), r.meanInFlight().Or(0) > 1.05*float64(declared) && r.HasRows
 	}
 	held, measured := p.Held.Get()
-	p.Short = measured && think == 0 && held < least
+	// Users may have been waiting for requests that failed and left no row.
+	allOnRecord := !r.HidesFailures() || r.Config.Arrival.Requests.Is(r.Seen())
+	p.Short = measured && think == 0 && held < least && allOnRecord
 	if think > 0 && rate > 0 {
 		p.ThinkTime = p.ThinkTime.Else(schema.Known(schema.Seconds(max(float64(declared)-held, 0) / rate)))
 		p.Thin = held+rate*float64(think) < least*least/float64(declared)
@@ -77,14 +79,16 @@ func (r *Run) heldBetweenSends(declared int) (held schema.Optional[float64], rat
 		}
 	})
 	from, to := f.sends[fill], f.sends[len(f.sends)-1]
+	// Warm-up requests keep users busy until they end.
+	from = max(from, r.cohort.warmups[0].lastEvent(), r.cohort.warmups[1].lastEvent())
 	if r.HidesUnfinished() {
 		// Towards the end the requests that were cut off are missing.
 		to -= trace.FromSeconds(r.Latency.E2E.Success.P99.Or(0))
 	}
-	if to-from <= 10*f.tick {
+	if to <= from || to-from <= 10*f.tick {
 		return held, 0
 	}
-	return schema.Known(f.mean(from, to)), float64(countBelow(f.sends, to+1)-fill-1) / float64((to - from).Seconds())
+	return schema.Known(f.mean(from, to)), float64(countBelow(f.sends, to+1)-countBelow(f.sends, from+1)) / float64((to - from).Seconds())
 }
 
 // heldByDuration is the most that the mean can have been before the drain, from latencies without send times.

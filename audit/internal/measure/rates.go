@@ -11,14 +11,14 @@ type Sends struct {
 	Recorded bool
 	// Whole is true when nearly every request known to be sent has one.
 	Whole bool
-	// Partial is true when the format drops requests, so that more may have been sent.
+	// Partial is true when some requests have no row, so that more may have been sent.
 	Partial bool
 	// due holds the recorded intended times, sorted.
 	due trace.Times
 }
 
 func (r *Run) sends() (s Sends) {
-	s.Partial = r.HidesFailures() || r.HidesUnfinished()
+	s.Partial = r.HidesFailures() || r.HidesUnfinished() || r.RowsMissing()
 	if !r.HasRows {
 		return s
 	}

@@ -68,35 +68,36 @@ func span(times trace.Times) float64 {
 	return float64((times[len(times)-1] - times[0]).Seconds())
 }
 
-// resolution estimates the tick of the clock behind sorted times.
+// resolution estimates the tick of the clock behind sorted times: the greatest divisor of their gaps, to the
+// microsecond, since a float64 holds a Unix time only to 240 ns.
 func resolution(times trace.Times) trace.Nanos {
-	if len(times) < 5 {
-		return 1
-	}
-	tick, least, ties := trace.Second, trace.MaxTime, 0
+	const leastGaps, coarsestOdd = 4, 20 * trace.Millisecond
+	var divisor trace.Nanos
+	least, ties := trace.MaxTime, 0
 	for i := 1; i < len(times); i++ {
-		gap := times[i] - times[i-1]
+		gap := (times[i] - times[i-1] + trace.Microsecond/2) / trace.Microsecond
 		if gap == 0 {
 			ties++
 			continue
 		}
 		least = min(least, gap)
-		for tick > 1 && !multipleOf(gap, tick) {
+		for rest := gap; divisor != 1 && rest != 0; {
+			divisor, rest = rest, divisor%rest
+		}
+	}
+	if len(times)-1-ties < leastGaps {
+		return trace.Microsecond
+	}
+	tick := divisor * trace.Microsecond
+	if tick > coarsestOdd {
+		// That is a schedule's period, of which the clock's tick can only be a round part.
+		for tick = trace.Second; divisor*trace.Microsecond%tick != 0; {
 			tick /= 10
 		}
 	}
-	if ties == len(times)-1 {
-		return 1
-	}
-	// Many ties show a coarse clock whose tick is no power of ten, such as the 15.6 ms of Windows.
-	if ties*20 > len(times) && least <= 20*trace.Millisecond {
-		return max(tick, least)
+	// Many ties show a coarse clock whose tick wanders, such as the 15.6 ms of Windows.
+	if ties*20 > len(times) && least*trace.Microsecond <= coarsestOdd {
+		return max(tick, least*trace.Microsecond)
 	}
 	return tick
-}
-
-// multipleOf allows for the 240 ns to which a float64 holds a Unix time.
-func multipleOf(gap, tick trace.Nanos) bool {
-	fuzz := min(tick/100, 500)
-	return (gap+fuzz)%tick <= 2*fuzz
 }

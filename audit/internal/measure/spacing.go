@@ -59,7 +59,8 @@ func (r *Run) spacing() Spacing {
 	if !isDeclared || !isSeen || !r.Timed() || !r.steady() || len(times) <= leastGaps {
 		return s
 	}
-	s.Mismatch = r.differs(seen, declared) &&
+	// Every missing row leaves a double gap.
+	s.Mismatch = r.differs(seen, declared) && (!r.Sends.Partial || seen < declared) &&
 		(renewal{cv: declared}).cvIsUnlikely(seen, float64(len(times)-1), r.Limits.Alpha) &&
 		!r.jitterExplains(times, seen, declared)
 	s.Inverted = s.Mismatch && declared > 0 && !r.differs(seen, 1/declared)
@@ -74,7 +75,8 @@ func (r *Run) differs(seen, declared float64) bool {
 // Jitter doesn't add up, so over blocks of many gaps it fades, while a wrong pattern doesn't.
 func (r *Run) jitterExplains(times trace.Times, seen, declared float64) bool {
 	gap := span(times) / float64(len(times)-1)
-	blur := float64(r.Limits.Lag + resolution(times).Seconds())
+	tick := float64(r.flight.sharedTick.Seconds())
+	blur := float64(r.Limits.Lag) + tick
 	// Jitter within the lag limit has at most half of it as its standard deviation.
 	if math.Abs(seen-declared)*gap > blur/math.Sqrt2 {
 		return false
@@ -89,12 +91,16 @@ func (r *Run) jitterExplains(times trace.Times, seen, declared float64) bool {
 		off := float64((times[i] - times[i-block]).Seconds()) - gap*float64(block)
 		squares += off * off
 	}
-	coarse := math.Sqrt(squares/float64(len(times)-block)/float64(block)) / gap
+	coarse := math.Sqrt(max(squares/float64(len(times)-block)-tick*tick/6, 0)/float64(block)) / gap
 	if seen < declared {
 		return coarse > (seen+declared)/2
 	}
 	// What jitter of the size seen between neighbours would leave at this scale.
 	faded := declared*declared + (seen*seen-declared*declared)*2/float64(block)
+	if r.Lateness.Judged && !r.Lateness.Late {
+		// The schedule was kept, though a timer that fires in clumps can make any gaps of it.
+		faded = max(faded, blur/4/gap/float64(block))
+	}
 	return coarse*coarse <= faded || !r.differs(coarse, declared) || coarse < (seen+declared)/2
 }
 

@@ -28,7 +28,7 @@ func (r *Run) uniform() (u Uniform) {
 		all  schema.Distribution
 	}{{"TTFT", (*requests).ttft, r.Latency.TTFT.Success}, {"e2e", (*requests).e2e, r.Latency.E2E.Success}} {
 		most := trace.FromSeconds(t.all.Max.Or(0))
-		same := t.all.Count.Or(0) >= leastRows && (u.Resolved || most > 10*r.flight.sharedTick)
+		same := t.all.Count.Or(0) >= leastRows && (u.Resolved || most > 100*r.flight.sharedTick)
 		for i := 0; same && i < c.Rows; i++ {
 			value := t.of(c.requests, i)
 			same = c.Outcome[i] != trace.Success || !value.Known() || most-value <= trace.Microsecond

@@ -28,7 +28,7 @@ var rateGap = Rule{
 		f := found("Requests were sent at %v, %v %s the intended %v.", t.Rate, schema.Share(math.Abs(float64(t.Rate/intended)-1)), side, intended)
 		switch {
 		case run.Sends.Partial && t.Rate < intended:
-			f.as(schema.Warning).and("That counts only the requests on record: this format drops some, and they may be the missing ones.")
+			f.as(schema.Warning).and("That counts only the requests on record: some have no row, and they may be the missing ones.")
 		case t.ScheduleAtFault:
 			f.and("The sends kept to their schedule, but the schedule itself is off the declared rate.")
 		case !t.Exact:

@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/traceaudit/traceaudit/audit/internal/measure"
@@ -19,13 +18,7 @@ var successOnlyLatency = Rule{
 	Mend: "Publish each latency with its population and the share of requests that it leaves out.",
 	gist: "the reported latency covers only the successes",
 	check: func(run *measure.Run) *finding {
-		sent := run.Seen()
-		latencies := figuresWhere(run, func(f measure.Figure) bool { return f.Kind == measure.LatencyFigure })
-		if slices.ContainsFunc(latencies, func(f measure.Figure) bool {
-			return f.Status != schema.Unverifiable && f.Covers == schema.OfEnded && f.Status != schema.Mismatch
-		}) {
-			latencies = slices.DeleteFunc(latencies, func(f measure.Figure) bool { return timingName(f) == "e2e" })
-		}
+		sent, latencies := run.Seen(), unmixedLatencies(run)
 		const ask = "Report latency over all requests sent, or state beside it how many it leaves out."
 		for _, figure := range latencies {
 			covered := figure.Requests.Or(sent)
@@ -46,6 +39,21 @@ var successOnlyLatency = Rule{
 		}
 		return nil
 	},
+}
+
+// unmixedLatencies lists the latency figures that may be over successes only. Where one figure of a timing shows
+// failures mixed in, another that the successes also give, such as the maximum, does so by chance.
+func unmixedLatencies(run *measure.Run) []measure.Figure {
+	if run.Config.Reported.Population == schema.OfEnded && run.Unsuccessful == 0 {
+		return nil // The label is true, and only unfinished requests are missing.
+	}
+	mixed := map[string]bool{}
+	for _, f := range run.Figures {
+		if f.Status == schema.Misleading || (f.Status == schema.Reproduced && f.Covers == schema.OfEnded) {
+			mixed[timingName(f)] = true
+		}
+	}
+	return figuresWhere(run, func(f measure.Figure) bool { return f.Kind == measure.LatencyFigure && !mixed[timingName(f)] })
 }
 
 func timingName(f measure.Figure) string {

@@ -16,7 +16,7 @@ var undispatched = Rule{
 	gist: "some requests went unsent",
 	check: func(run *measure.Run) *finding {
 		unsent, never := run.Cohort.Undispatched.Or(0), run.Eventual.Undispatched.Or(0)
-		if unsent == 0 || run.UnsentByJitter() {
+		if unsent == 0 || run.UnsentByJitter() || run.RowsMissing() {
 			return nil
 		}
 		when := "never sent"

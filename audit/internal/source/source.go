@@ -74,6 +74,8 @@ type Input struct {
 
 // Run is what a tool's own files say about one run.
 type Run struct {
+	// Format names the tool, where it isn't the one whose Format read the file.
+	Format string
 	// Label tells the run from the others of its Input, as in "rate 8/s". Runs without one are numbered.
 	Label string
 	// Sweep marks the runs of one Input that a single benchmark made at several loads.

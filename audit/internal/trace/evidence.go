@@ -109,6 +109,8 @@ type Recording struct {
 type Tally struct {
 	// Duration is what the tool divides by for its throughput.
 	Duration schema.Optional[schema.Seconds]
+	// DurationImplied means that Duration was worked out from the reported throughput, and so can't vouch for it.
+	DurationImplied bool
 	// DispatchRate is the rate of real sends, and Lag how far they ran behind schedule.
 	DispatchRate schema.Optional[schema.Rate]
 	Lag          schema.Distribution
