@@ -1,6 +1,6 @@
 export CGO_ENABLED := 0
 
-.PHONY: build install test lint fmt generate ci clean
+.PHONY: build install test calibrate lint fmt generate ci clean
 
 build:
 	go build -trimpath -o traceaudit ./cmd/traceaudit
@@ -10,6 +10,10 @@ install:
 
 test:
 	go test ./...
+
+# Prints the tables of docs/calibration.md.
+calibrate:
+	@go run ./fixtures/internal/calibrate
 
 lint:
 	.ci/run lint
