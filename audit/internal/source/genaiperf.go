@@ -1,10 +1,10 @@
 package source
 
 import (
-	"bytes"
 	"fmt"
 	"math"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -20,12 +20,13 @@ var GenAIPerf = Format{
 
 const genaiPerfName = "genai-perf"
 
+var genaiPerfRow, genaiPerfForeignRow = regexp.MustCompile(`(?i)request\pZ+latency\pZ+\(`), regexp.MustCompile(`(?i)benchmark\pZ+duration`)
+
 func recogniseGenAIPerf(head *table.Sniff) (schema.Role, bool) {
 	// AIPerf, its successor, keeps the shape of both summaries and adds to them.
 	if head.Container != table.JSON {
-		text := bytes.ToLower(head.Head)
 		return schema.SummaryFile, head.Has("Metric", "avg", "p99") && !head.HasAny("std", "sum") &&
-			bytes.Contains(text, []byte("request latency (")) && !bytes.Contains(text, []byte("benchmark duration"))
+			genaiPerfRow.Match(head.Head) && !genaiPerfForeignRow.Match(head.Head)
 	}
 	if isGenAIPerfExport(head) {
 		return schema.TraceFile, true
@@ -105,6 +106,9 @@ func readGenAIPerf(in Input) ([]Run, error) {
 		experiments = slices.Delete(experiments, at, at+1)
 	} else if experiments != nil {
 		run.Notes = append(run.Notes, "The export beside this summary records another load, so it is audited as a run of its own.")
+	}
+	if run.Declared.Arrival.Mode == "" && !isGenAIPerfJSON(file) {
+		run.Notes = append(run.Notes, "The CSV summary doesn't hold the load. The JSON summary that GenAI-Perf writes beside it does.")
 	}
 	summary.count(&run)
 	runs := []Run{run}

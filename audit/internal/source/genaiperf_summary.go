@@ -33,8 +33,10 @@ type genaiPerfMetric struct {
 	Values map[string]looseNumber `json:",embed"` //nolint:staticcheck // JSON v2 has this option.
 }
 
-// genaiPerfUnits gives how many of a unit make a second. Early releases wrote nanoseconds.
-var genaiPerfUnits = map[string]float64{"ns": 1e9, "us": 1e6, "ms": 1e3, "s": 1, "sec": 1}
+// perSecond is how many of the metric's unit make a second, or 0. Early releases wrote nanoseconds.
+func (m *genaiPerfMetric) perSecond() float64 {
+	return map[string]float64{"ns": 1e9, "us": 1e6, "ms": 1e3, "s": 1, "sec": 1}[strings.ToLower(strings.TrimSpace(m.Unit))]
+}
 
 func isGenAIPerfJSON(file *store.File) bool {
 	head, err := table.Look(file)
@@ -51,7 +53,7 @@ func readGenAIPerfSummary(file *store.File) (summary genaiPerfSummary, err error
 		return summary, err
 	}
 	for _, timing := range []genaiPerfMetric{summary.Latency, summary.TTFT, summary.TPOT} {
-		if len(timing.Values) > 0 && genaiPerfUnits[strings.ToLower(timing.Unit)] == 0 {
+		if len(timing.Values) > 0 && timing.perSecond() == 0 {
 			return summary, fmt.Errorf("%s: a latency has no unit that is known. Ask for the file as the tool wrote it.", file.Path)
 		}
 	}
@@ -73,7 +75,7 @@ func (s *genaiPerfSummary) readCSV(file *store.File) error {
 	last := 0
 	err := table.EachRow(file, func(cells []string, line int) error {
 		last = line
-		label := genaiPerfLabel.FindStringSubmatch(strings.ToLower(entry(cells, 0)))
+		label := genaiPerfLabel.FindStringSubmatch(strings.ToLower(strings.Join(strings.Fields(entry(cells, 0)), " ")))
 		if entry(label, 1) == "metric" {
 			header = slices.Clone(cells)
 		}
@@ -97,7 +99,8 @@ var genaiPerfGrouped = regexp.MustCompile(`^\d{1,3}(,\d{3})+\.\d+$`)
 
 func (m *genaiPerfMetric) fill(header, cells []string) bool {
 	for i, name := range header {
-		if i == 0 || name == "" {
+		name = strings.Replace(strings.ToLower(name), "value", "avg", 1)
+		if _, named := statisticNamed(name); !named {
 			continue
 		}
 		cell := entry(cells, i)
@@ -108,7 +111,7 @@ func (m *genaiPerfMetric) fill(header, cells []string) bool {
 		if err != nil || i >= len(cells) {
 			return false
 		}
-		m.Values[strings.Replace(strings.ToLower(name), "value", "avg", 1)] = looseNumber{n}
+		m.Values[name] = looseNumber{n}
 	}
 	return true
 }
@@ -148,7 +151,7 @@ func (s *genaiPerfSummary) rate(metric genaiPerfMetric) schema.Optional[schema.S
 }
 
 func (s *genaiPerfSummary) timing(metric genaiPerfMetric) map[string]schema.Stated {
-	figures, perSecond := map[string]schema.Stated{}, genaiPerfUnits[strings.ToLower(metric.Unit)]
+	figures, perSecond := map[string]schema.Stated{}, metric.perSecond()
 	for word, n := range metric.Values {
 		statistic, named := statisticNamed(strings.ToLower(word))
 		if v, ok := finite(n.Number); ok && named {

@@ -3,6 +3,7 @@ package source
 import (
 	"bufio"
 	"cmp"
+	"errors"
 	"fmt"
 	"maps"
 	"math"
@@ -156,11 +157,13 @@ func mlperfLines(file *store.File, read func(text string) string) (int, error) {
 	line := 0
 	for lines.Scan() {
 		line++
-		if fault := read(strings.TrimSpace(lines.Text())); fault != "" {
-			return line, fmt.Errorf("%s:%d: %s. Ask for the file as the tool wrote it.", file.Path, line, fault)
+		for part := range strings.SplitSeq(lines.Text(), "\r") { // Some editors end a line with that alone.
+			if fault := read(strings.TrimSpace(part)); fault != "" {
+				return line, fmt.Errorf("%s:%d: %s. Ask for the file as the tool wrote it.", file.Path, line, fault)
+			}
 		}
 	}
-	if err := lines.Err(); err == bufio.ErrTooLong { //nolint:errorlint // The scanner returns it bare.
+	if err := lines.Err(); errors.Is(err, bufio.ErrTooLong) {
 		return line, fmt.Errorf("%s:%d: the line is too long. Ask for the file as the tool wrote it.", file.Path, line+1)
 	}
 	return line, lines.Err()

@@ -2,6 +2,7 @@ package source
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -20,7 +21,10 @@ func readPerfAnalyzerCSV(file *store.File) ([]Run, error) {
 	var runs []Run
 	err := table.EachRow(file, func(cells []string, line int) error {
 		if slices.ContainsFunc(cells, func(cell string) bool { return strings.EqualFold(cell, perfAnalyzerInferences) }) {
-			header = strings.Split(strings.ToLower(strings.Join(cells, "\x00")), "\x00")
+			header = nil
+			for _, cell := range cells {
+				header = append(header, strings.ReplaceAll(strings.ToLower(cell), "_", " "))
+			}
 			return nil
 		}
 		if header == nil { // a title
@@ -44,6 +48,9 @@ func perfAnalyzerReport(header, cells []string) (Run, error) {
 	row, err := perfAnalyzerNumbers(header, cells)
 	if err != nil {
 		return Run{}, err
+	}
+	if _, stated := cmp.Or(row["concurrency"], row["request rate"]).Float(); !stated {
+		return Run{}, errors.New("the row has no concurrency or request rate")
 	}
 	run := perfAnalyzerRun(row["concurrency"], row["request rate"])
 	latency := map[string]schema.Stated{}
@@ -73,14 +80,12 @@ func perfAnalyzerReport(header, cells []string) (Run, error) {
 func perfAnalyzerNumbers(header, cells []string) (map[string]table.Number, error) {
 	columns := map[string]int{}
 	for i, name := range header {
-		name = strings.ReplaceAll(name, "_", " ")
 		if strings.HasSuffix(name, " latency") || slices.Contains([]string{"concurrency", "request rate", "batch size", perfAnalyzerInferences}, name) {
 			columns[name] = i
 		}
 	}
 	row := map[string]table.Number{}
 	for i, name := range header {
-		name = strings.ReplaceAll(name, "_", " ")
 		if at, wanted := columns[name]; !wanted || at != i {
 			continue
 		}

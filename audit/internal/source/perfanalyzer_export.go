@@ -42,7 +42,7 @@ func readPerfAnalyzerExport(file *store.File) ([]perfAnalyzerExperiment, error) 
 	}
 	var experiments []perfAnalyzerExperiment
 	for i, recorded := range export.Experiments {
-		loads := map[string]table.Number{strings.ToLower(recorded.Load.Mode): recorded.Load.Value}
+		loads := map[string]table.Number{strings.ToLower(strings.TrimSpace(recorded.Load.Mode)): recorded.Load.Value}
 		e := perfAnalyzerExperiment{Run: perfAnalyzerRun(loads["concurrency"], loads["request_rate"])}
 		e.Declared.Run.ToolVersion = export.Version
 
