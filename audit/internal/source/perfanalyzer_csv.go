@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -14,6 +15,8 @@ import (
 )
 
 const perfAnalyzerInferences = "inferences/second"
+
+var perfAnalyzerDoubtful = regexp.MustCompile(`^\d{1,3}\.\d{3}$`)
 
 // readPerfAnalyzerCSV gives a run per row, by rising load: the tool itself sorts them by throughput.
 func readPerfAnalyzerCSV(file *store.File) ([]Run, error) {
@@ -95,6 +98,9 @@ func perfAnalyzerNumbers(header, cells []string) (map[string]table.Number, error
 		n, err := table.ParseNumber([]byte(cells[i]))
 		if err != nil {
 			return nil, fmt.Errorf("column %d holds no number", i+1)
+		}
+		if strings.HasSuffix(name, " latency") && perfAnalyzerDoubtful.MatchString(cells[i]) {
+			return nil, fmt.Errorf("column %d has a point that may part thousands or decimals, where whole microseconds belong", i+1)
 		}
 		row[name] = n
 	}

@@ -75,10 +75,11 @@ func TestPerfAnalyzerReportWithColumnsOfItsOwner(t *testing.T) {
 func TestPerfAnalyzerDamage(t *testing.T) {
 	report := toolFile(t, "perf-analyzer/report.csv")
 	for text, want := range map[string]string{
-		report + ",,,,,,-\n":         "1:4: the row has no concurrency",
-		report + "8,300,40\n":        "1:4: the row has 3 cells",
-		report + "8,300,1,1,x,1,1\n": "1:4: column 5 holds no number",
-		perfAnalyzerTwoLoads[:300]:   "1:4:",
+		report + ",,,,,,-\n":              "1:4: the row has no concurrency",
+		report + "8,300,1,1,50.100,1,1\n": "1:4: column 5 has a point",
+		report + "8,300,40\n":             "1:4: the row has 3 cells",
+		report + "8,300,1,1,x,1,1\n":      "1:4: column 5 holds no number",
+		perfAnalyzerTwoLoads[:300]:        "1:4:",
 		`{"experiments": [{"requests": [{"response_timestamps": [1]}]}]}`: "1: experiment 1, request 1: it has no timestamp",
 	} {
 		_, err := readTool(t, &PerfAnalyzer, text)
