@@ -171,7 +171,7 @@ func (s *genaiPerfSummary) count(run *Run) {
 	if run.Trace != nil {
 		seen = run.Trace.Rows
 	}
-	if planned := s.Settings.requests(); planned.Or(0) >= seen {
+	if planned := s.Settings.requests(); planned.Or(0) >= seen && !s.Settings.merged() {
 		run.Declared.Arrival.Requests = planned
 	}
 }

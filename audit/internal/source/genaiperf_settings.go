@@ -80,6 +80,11 @@ func (s *genaiPerfSettings) requests() schema.Optional[int] {
 	return positiveTotal(s.Requests.Number).Else(positiveTotal(s.PerfAnalyzer.Requests.Number))
 }
 
+// merged reports whether process-export-files wrote the summary.
+func (s *genaiPerfSettings) merged() bool {
+	return strings.HasPrefix(strings.ToLower(s.Subcommand.value), "process")
+}
+
 func (s *genaiPerfSettings) source() string {
 	return strings.ToLower(cmp.Or(s.Input.Source.value, s.Source.value))
 }
@@ -102,6 +107,11 @@ func (s *genaiPerfSettings) declare(run *Run) {
 	load := cmp.Or(s.PerfAnalyzer.Stimulus.value, s.genaiPerfLoad)
 	declared.Arrival = load.arrival(s.source() == "payload")
 	run.Habits.CountsSessions = positiveTotal(load.Sessions.Number).IsKnown()
+	if s.merged() {
+		declared.Arrival = schema.Arrival{Mode: declared.Arrival.Mode}
+		excuse(&run.Habits, "it is merged from several clients, each timed by itself", "throughput", "goodput")
+		run.Notes = append(run.Notes, "The summary merges several clients' runs, and its settings give the load of only one.")
+	}
 }
 
 // arrival names the load. A payload file with no sessions is replayed at its own times, whatever concurrency stands.

@@ -73,6 +73,7 @@ func TestGenAIPerfWithItsExport(t *testing.T) {
 func TestGenAIPerfLoads(t *testing.T) {
 	for settings, want := range map[string]schema.Arrival{
 		`"concurrency": 8, "request_rate": null, "goodput": null`:                                          {Mode: schema.Closed, Concurrency: schema.Known(8)},
+		`"perf_analyzer": {"stimulus": {"concurrency": 2}}, "subcommand": "process"`:                       {Mode: schema.Closed},
 		`"concurrency": null, "request_rate": 2.5`:                                                         {Mode: schema.Open, Rate: schema.Known[schema.Rate](2.5)},
 		`"perf_analyzer": {"stimulus": {"request_rate": 3}}, "input": {"goodput": ""}`:                     {Mode: schema.Open, Rate: schema.Known[schema.Rate](3)},
 		`"perf_analyzer": {"stimulus": {"concurrency": 1}}, "input": {"prompt_source": "payload"}`:         {Mode: schema.Schedule},
@@ -97,7 +98,7 @@ func TestGenAIPerfCSV(t *testing.T) {
 	wantSame(t, "e2e", inMillis(reported.E2E), "max:1501 mean:1200.5 min:900 p99:1494.99")
 	wantSame(t, "throughput", reported.Throughput, schema.Known(schema.Stated{Value: 0.83, Step: 0.01}))
 	wantSame(t, "count", reported.Counts.Success, schema.Known(1002))
-	_, err := readTool(t, &GenAIPerf, text[:strings.Index(text, "Metric,Value")])
+	_, err := readTool(t, &GenAIPerf, strings.Split(text, "Metric,Value")[0])
 	wantErrorStart(t, err, "1:3: the summary ends before")
 }
 

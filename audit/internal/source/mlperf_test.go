@@ -83,10 +83,10 @@ func TestMLPerfDamage(t *testing.T) {
 	detail, summary, events := mlperfFiles(t)
 	for text, want := range map[string]string{
 		detail[:len(detail)-9]:                          "1:14: the log ends before",
-		summary[:strings.Index(summary, "target_qps")]:  "1:16: the summary ends before",
+		strings.Split(summary, "target_qps")[0]:         "1:16: the summary ends before",
 		strings.Replace(summary, "150000000", "low", 1): "1:13: the value is no number",
 		summary + summary:                               "1:22: a second summary",
-		events[:strings.Index(events, "LastTrace")]:     "1:12: the trace is cut off",
+		strings.Split(events, "LastTrace")[0]:           "1:12: the trace is cut off",
 		strings.Replace(events, "complete_ns", "x", 1):  "1:4: the event is damaged",
 	} {
 		_, err := readTool(t, &MLPerf, text)
