@@ -60,7 +60,9 @@ type guidellmLimit struct {
 }
 
 func (b *guidellmBenchmark) strategy() guidellmStrategy {
-	return cmp.Or(b.Config.Strategy, b.Args.Strategy)
+	s := cmp.Or(b.Config.Strategy, b.Args.Strategy)
+	s.Type = strings.ToLower(strings.TrimSpace(s.Type))
+	return s
 }
 
 func (s guidellmStrategy) arrival() schema.Arrival {
@@ -125,6 +127,9 @@ func (b *guidellmBenchmark) declare(run *Run) {
 
 	if rate, ok := d.Arrival.Rate.Get(); ok && strategy.Burst != nil {
 		run.Habits.InitialBurst = int(min(rate, math.MaxInt32))
+	}
+	if d.Arrival.Mode == "" {
+		run.Notes = append(run.Notes, "The file's strategy is none that GuideLLM is known to have, so it declares no load.")
 	}
 	if strategy.ramps() {
 		run.Habits.RateVaries = true

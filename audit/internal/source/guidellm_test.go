@@ -45,6 +45,18 @@ func TestGuideLLMOldLayoutInYAML(t *testing.T) {
 	}
 }
 
+func TestGuideLLMYAMLAsPeopleSaveIt(t *testing.T) {
+	clean := toolFile(t, "guidellm/old.yaml")
+	for name, text := range map[string]string{
+		"CRLF":    strings.ReplaceAll(clean, "\n", "\r\n"),
+		"CR":      strings.ReplaceAll(clean, "\n", "\r"),
+		"marked":  "\ufeff# saved\n---\n" + clean,
+		"capital": strings.Replace(clean, "constant", "Constant", 1),
+	} {
+		wantSame(t, name, toolRun(t, &GuideLLM, text), toolRun(t, &GuideLLM, clean))
+	}
+}
+
 func TestGuideLLMDamagedYAML(t *testing.T) {
 	whole := toolFile(t, "guidellm/old.yaml")
 	cut, _, _ := strings.Cut(whole, "    - end_time: 102.5")

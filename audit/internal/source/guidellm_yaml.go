@@ -23,7 +23,8 @@ var toolYAMLStart = regexp.MustCompile(`\A(?:\s*(?:#.*|---)\s*\n)*\s*[a-z_]+:\s`
 
 // isToolYAML tells YAML that matches a pattern from a log or a page that quotes the same.
 func isToolYAML(head *table.Sniff, pattern *regexp.Regexp) bool {
-	return toolYAMLStart.Match(head.Head) && !bytes.Contains(head.Head, []byte("\n```")) && pattern.Match(head.Head)
+	text := bytes.ReplaceAll(head.Head, []byte("\r"), []byte("\n"))
+	return toolYAMLStart.Match(text) && !bytes.Contains(text, []byte("\n```")) && pattern.Match(text)
 }
 
 // decodeToolYAML reads a tool's YAML as table.Decode reads its JSON. The JSON in between keeps every value on its

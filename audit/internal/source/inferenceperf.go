@@ -20,7 +20,7 @@ var InferencePerf = Format{
 	Command: inferencePerfCommand,
 }
 
-var inferencePerfYAMLHead = regexp.MustCompile(`(?m)^load:.*\n(?:(?:[ \t#].*|\r?)\n)*?[ \t]+(?:stages|sweep):`)
+var inferencePerfYAMLHead = regexp.MustCompile(`(?m)^load:.*\n(?:(?:[ \t#].*)?\n)*?[ \t]+(?:stages|sweep):`)
 
 func recogniseInferencePerf(head *table.Sniff) (schema.Role, bool) {
 	if head.Container != table.JSON {

@@ -39,7 +39,9 @@ type inferencePerfStage struct {
 	Sessions looseNumber `json:"concurrent_sessions"`
 }
 
-func (s *inferencePerfSettings) kind() string { return cmp.Or(s.Load.Type, "constant") }
+func (s *inferencePerfSettings) kind() string {
+	return cmp.Or(strings.ToLower(strings.TrimSpace(s.Load.Type)), "constant")
+}
 
 func (s *inferencePerfSettings) mode() schema.Mode {
 	switch s.kind() {
