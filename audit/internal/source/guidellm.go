@@ -226,7 +226,8 @@ func (b *guidellmBenchmark) reportUncheckedRate(run *Run) {
 		return
 	}
 	run.Declared.Reported.Throughput = figure(rate)
-	if total(b.totals().Incomplete).Or(0) > 0 {
+	answers := positive[float64](rate).Or(0) * float64(run.Tally.Duration.Or(0))
+	if totals := b.totals(); total(totals.Incomplete).Or(0) > 0 && answers < float64(total(totals.Successful).Or(0)) {
 		excuse(&run.Habits, "it leaves out answers that came while the run was being stopped", "throughput")
 	}
 }

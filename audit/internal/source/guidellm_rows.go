@@ -126,20 +126,6 @@ func (b *guidellmBenchmark) columns(scheduled bool) (m mappings) {
 	return m
 }
 
-// markUncounted follows the tool's get_within_range: a request counts if any of it lies in the measured period.
-func (b *guidellmBenchmark) markUncounted(rows []guidellmRow) {
-	start, end := guidellmTime(b.Start), guidellmTime(b.End)
-	if !start.Known() || !end.Known() {
-		return
-	}
-	for i := range rows {
-		row := &rows[i]
-		if row.EndedAt.Known() && (row.EndedAt < start || row.DispatchedAt > end || !row.DispatchedAt.Known() && row.EndedAt > end) {
-			row.counted, row.Phase = false, trace.Warmup
-		}
-	}
-}
-
 // guidellmDropUnsent removes the requests that were only waiting in the tool's own queue when the run stopped.
 // Releases 0.4 and 0.5 list them as incomplete.
 func guidellmDropUnsent(run *Run, rows []guidellmRow) []guidellmRow {
@@ -223,39 +209,6 @@ func guidellmExcuseTimings(run *Run, rows []guidellmRow) {
 	}
 	// Its TPOT stops at the last token, and ours at the end of the answer.
 	run.Habits.Slack.Fixed = map[string]trace.Nanos{"tpot": tail}
-}
-
-// guidellmEvenStart leaves out the slow requests that the tool counts from among its warm-up. Without the quick ones
-// that were sent between them, they would show a lower rate than was offered.
-func guidellmEvenStart(run *Run, rows []guidellmRow) {
-	first, _ := guidellmSpan(rows, func(row *guidellmRow) bool { return row.counted })
-	lastCounted, edge, successes := trace.NoTime, trace.NoTime, 0
-	for _, row := range rows {
-		if row.counted {
-			lastCounted = max(lastCounted, row.DispatchedAt)
-		}
-		if row.counted && row.Outcome == trace.Success {
-			successes++
-		}
-	}
-	for _, row := range rows {
-		if !row.counted && row.DispatchedAt > first && row.DispatchedAt < lastCounted {
-			edge = max(edge, row.DispatchedAt)
-		}
-	}
-	if !edge.Known() {
-		return
-	}
-	for i := range rows {
-		if rows[i].DispatchedAt.Known() && rows[i].DispatchedAt < edge {
-			rows[i].Phase = trace.Warmup
-		}
-	}
-	const why = "the tool also counts slow requests that were sent during its warm-up"
-	excuse(&run.Habits, why, "e2e", "ttft", "tpot")
-	if run.Declared.Reported.Counts.Success.Is(successes) {
-		excuse(&run.Habits, why, "counts")
-	}
 }
 
 // guidellmCountUnreached counts the slots of a constant rate that were due by the last send. A run that falls behind

@@ -100,7 +100,8 @@ func TestGuideLLMWarmupAndCooldown(t *testing.T) {
 	rest := `"warmup_duration": 5, ` + guidellmSuccesses(guidellmRowText(97, 97, 101), guidellmRowText(98, 98, 99),
 		guidellmRowText(104, 104, 105), guidellmRowText(109, 109, 111), guidellmRowText(111, 111, 112))
 	metrics := func(successes int, rate float64) string {
-		return fmt.Sprintf(`"request_totals": {"successful": %d}, "requests_per_second": {"successful": {"mean": %g}}`, successes, rate)
+		return fmt.Sprintf(`"request_totals": {"successful": %d}, "requests_per_second": {"successful": {"mean": %g}},
+			"request_latency": {"successful": {"mean": 9, "max": 4}}`, successes, rate)
 	}
 
 	closed := toolRun(t, &GuideLLM, guidellmText(`"strategy": {"type_": "concurrent", "streams": 2}`, metrics(3, 0.2), rest))
@@ -111,6 +112,8 @@ func TestGuideLLMWarmupAndCooldown(t *testing.T) {
 	open := toolRun(t, &GuideLLM, guidellmText(guidellmConstant, metrics(3, 0.2), rest))
 	wantSame(t, "open phases", open.Trace.Phase, []trace.Phase{out, out, in, in, out})
 	wantSame(t, "counts excused", open.Habits.Unverifiable["counts"] != "", true)
+	wantSame(t, "true max excused", open.Habits.Unverifiable["e2e.max"] != "", true)
+	wantSame(t, "false mean excused", open.Habits.Unverifiable["e2e.mean"], "")
 
 	edited := toolRun(t, &GuideLLM, guidellmText(guidellmConstant, metrics(4, 0.9), rest))
 	wantSame(t, "edited counts excused", edited.Habits.Unverifiable["counts"], "")
