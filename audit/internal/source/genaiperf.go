@@ -123,6 +123,7 @@ func readGenAIPerf(in Input) ([]Run, error) {
 
 func (s *genaiPerfSummary) run() Run {
 	run := perfAnalyzerRun(table.Number{}, table.Number{})
+	run.Format = genaiPerfName
 	s.Settings.declare(&run)
 	run.Declared.Run.Tool, run.Declared.Reported = genaiPerfName, s.reported()
 	run.Habits.Percentile = trace.Linear

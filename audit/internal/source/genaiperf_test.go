@@ -54,6 +54,8 @@ func TestGenAIPerfAndAIPerfAreToldApart(t *testing.T) {
 func TestGenAIPerfWithItsExport(t *testing.T) {
 	const start, ms = trace.Nanos(1750000000000000001), trace.Millisecond
 	run := toolRun(t, &GenAIPerf, toolFile(t, "genai-perf/export.json"), toolFile(t, "genai-perf/summary.json"))
+	wantSame(t, "format", run.Format, "genai-perf")
+	wantSame(t, "the export alone", toolRun(t, &GenAIPerf, toolFile(t, "genai-perf/export.json")).Format, "perf-analyzer")
 	wantSame(t, "sends", run.Trace.DispatchedAt, trace.Times{start, start + 200*ms})
 	wantSame(t, "first tokens", run.Trace.FirstTokenAt, trace.Times{start + 20*ms, start + 240*ms})
 	wantSame(t, "ends", run.Trace.EndedAt, trace.Times{start + 100*ms, start + 500*ms})

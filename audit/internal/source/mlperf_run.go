@@ -97,7 +97,7 @@ func (l *mlperfLog) tally(run *Run) {
 			run.Tally.Duration = schema.Known(schema.Seconds(slowest.Value))
 		}
 	case counted && stated:
-		run.Tally.Duration = schema.Known(schema.Seconds(float64(n) / rate.Value))
+		run.Tally.Duration, run.Tally.DurationImplied = schema.Known(schema.Seconds(float64(n)/rate.Value)), true
 	}
 }
 

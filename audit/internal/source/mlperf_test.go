@@ -24,6 +24,7 @@ func TestMLPerfEitherLogIsEnough(t *testing.T) {
 		reported := run.Declared.Reported
 		wantSame(t, "arrival", run.Declared.Arrival, schema.Arrival{Mode: schema.Open, Pattern: schema.Poisson, Rate: schema.Known[schema.Rate](10)})
 		wantSame(t, "slo", run.Declared.SLO, schema.SLO{E2E: schema.Known[schema.Seconds](0.25)})
+		wantSame(t, "the duration can't vouch for the rate", run.Tally.DurationImplied, true)
 		wantSame(t, "count", reported.Counts.Success, schema.Known(3))
 		wantSame(t, "the completed rate, not the scheduled", reported.Throughput.Or(schema.Stated{}).Value, 8)
 		wantSame(t, "e2e", inMillis(reported.E2E), "max:300 mean:150 p99.9:300")
@@ -48,6 +49,7 @@ func TestMLPerfTrace(t *testing.T) {
 	wantSame(t, "sends", run.Trace.DispatchedAt, trace.Times{2 * ms, 102 * ms, 202 * ms})
 	wantSame(t, "first tokens", run.Trace.FirstTokenAt, trace.Times{21 * ms, 121 * ms, 221 * ms})
 	wantSame(t, "ends", run.Trace.EndedAt, trace.Times{101 * ms, 401 * ms, 251 * ms})
+	wantSame(t, "implied", run.Tally.DurationImplied, false)
 	wantSame(t, "2 gaps in 250 ms, stretched to 3", run.Tally.Duration, schema.Known[schema.Seconds](0.375))
 
 	multi := toolRun(t, &MLPerf, strings.Replace(events, `"query_seq":2`, `"query_seq":1`, 1), strings.Replace(detail, "Server", "MultiStream", 1))

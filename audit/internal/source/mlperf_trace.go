@@ -128,7 +128,7 @@ func (s *mlperfSamples) trace() *trace.Trace {
 func (l *mlperfLog) retime(run *Run, samples []mlperfSample) {
 	n, last := float64(len(samples)), samples[len(samples)-1]
 	stop, known := map[string]trace.Nanos{"server": last.end, "singlestream": last.sent}[l.scenario]
-	run.Tally.Duration = schema.Optional[schema.Seconds]{}
+	run.Tally = trace.Tally{}
 	if !known || n < 2 || stop <= samples[0].intended {
 		return
 	}

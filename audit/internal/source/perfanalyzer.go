@@ -84,6 +84,7 @@ func perfAnalyzerSweep(runs []Run) []Run {
 // fixed schedule and to sessions alike, so that declares nothing.
 func perfAnalyzerRun(concurrency, rate table.Number) Run {
 	run := Run{
+		Format:   perfAnalyzerName, // also when GenAIPerf took the export and found no summary
 		Declared: schema.Config{Run: schema.Setup{Tool: perfAnalyzerName}},
 		Habits: trace.Habits{
 			DropsFailures:   true,
