@@ -33,7 +33,9 @@ func TestScripts(t *testing.T) {
 			}
 			return nil
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "fits": fits, "is-report": isReport},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			"exits": exits, "fits": fits, "is-report": isReport, "same-audit": sameAudit, "zip": zipFolder, "replace": replace,
+		},
 	})
 }
 

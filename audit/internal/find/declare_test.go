@@ -61,3 +61,31 @@ func TestLaterDeclarationsWin(t *testing.T) {
 		t.Errorf("got the notes %q", e.Notes)
 	}
 }
+
+func TestACommandDeclaresALoad(t *testing.T) {
+	const command = "run:\n  command: vllm bench serve --request-rate 10 --num-prompts 50\n"
+	for _, c := range []struct {
+		config, set string
+		rate        schema.Rate
+		line        int
+		conflicts   string
+	}{
+		{config: command, rate: 10, line: 2, conflicts: "[{arrival.rate 10/s 8/s r}]"},
+		{config: command + "arrival: {rate: 8}", rate: 8, line: 3, conflicts: "[]"},
+		{config: command + "arrival: {rate: 9}", rate: 9, line: 3, conflicts: "[{arrival.rate 9/s 8/s r}]"},
+		{config: command, set: "run.command=vllm bench serve --request-rate 8", rate: 8, conflicts: "[]"},
+		{config: "run: {command: vllm bench serve --request-rate $RATE}", rate: 8, conflicts: "[]"},
+	} {
+		u := &Unit{path: "r", configs: layers{{Config: parsed(t, c.config)}}}
+		if c.set != "" {
+			var err error
+			u.settings, err = usersSettings([]string{c.set})
+			must(t, err)
+		}
+		var e trace.Evidence
+		u.declare(&e, schema.Config{Arrival: schema.Arrival{Mode: schema.Open, Rate: schema.Known[schema.Rate](8)}})
+		if !e.Config.Arrival.Rate.Is(c.rate) || e.Config.Origins["arrival.rate"].Line != c.line || fmt.Sprint(e.Conflicts) != c.conflicts {
+			t.Errorf("%s %s: got %+v at %v with %v", c.config, c.set, e.Config.Arrival, e.Config.Origins["arrival.rate"], e.Conflicts)
+		}
+	}
+}

@@ -27,19 +27,34 @@ func (f *finder) unitsAt(ctx context.Context, name string) ([]*Unit, error) {
 	if info, err := os.Stat(name); err == nil && info.IsDir() {
 		return f.search(ctx, f.tree(name), ".")
 	}
-	outer, inner := splitAtFile(name)
+	outer, inner := splitAtFile(filepath.ToSlash(name), func(name string) bool {
+		info, err := os.Stat(name)
+		return err == nil && !info.IsDir()
+	})
 	return f.unitsOf(ctx, f.tree(filepath.Dir(outer)), filepath.Base(outer), inner)
 }
 
 // splitAtFile parts a path such as results.zip/run1 after its file. The second part is empty for an ordinary path.
-func splitAtFile(name string) (outer, inner string) {
-	for outer = filepath.Clean(name); outer != filepath.Dir(outer); outer = filepath.Dir(outer) {
-		if info, err := os.Stat(outer); err == nil && !info.IsDir() {
+func splitAtFile(name string, isFile func(string) bool) (outer, inner string) {
+	for outer = path.Clean(name); outer != path.Dir(outer); outer = path.Dir(outer) {
+		if isFile(outer) {
 			return outer, inner
 		}
-		inner = path.Join(filepath.Base(outer), inner)
+		inner = path.Join(path.Base(outer), inner)
 	}
 	return name, ""
+}
+
+// unitsWithin finds what a path in an archive holds.
+func (f *finder) unitsWithin(ctx context.Context, t *tree, name string) ([]*Unit, error) {
+	if mode, err := t.stat(name); err == nil && mode.IsDir() {
+		return f.search(ctx, t, name)
+	}
+	outer, inner := splitAtFile(name, func(name string) bool {
+		mode, err := t.stat(name)
+		return err == nil && !mode.IsDir()
+	})
+	return f.unitsOf(ctx, t, outer, inner)
 }
 
 // unitsOf finds what a named file holds, or what lies at inner within it.
@@ -51,11 +66,7 @@ func (f *finder) unitsOf(ctx context.Context, t *tree, name, inner string) ([]*U
 		if err != nil {
 			return nil, err
 		}
-		inner = cmp.Or(inner, ".")
-		if mode, err := inside.stat(inner); err == nil && mode.IsDir() {
-			return f.search(ctx, inside, inner)
-		}
-		return f.unitsOf(ctx, inside, inner, "")
+		return f.unitsWithin(ctx, inside, cmp.Or(inner, "."))
 	case inner != "" && e.err == nil:
 		return nil, fmt.Errorf("%s/%s: no such file or folder. Check the path.", e.Path, inner)
 	case e.kind == configFile:

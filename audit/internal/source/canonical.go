@@ -89,6 +89,7 @@ type sheet struct {
 	fields  []table.Field
 	mapping map[string]schema.Column
 	rows    int
+	totals  int
 	// wordsAsText reads outcomes and phases as they are written, for a draft.
 	wordsAsText bool
 }
@@ -108,10 +109,14 @@ func (in Input) openSheet() (*sheet, error) {
 		return nil, err
 	}
 	fields := t.Fields()
+	s := &sheet{path: parts[0].Path, table: t, fields: fields, mapping: in.Columns}
 	if hasPath(fields, convertedFrom) {
-		in.Columns = nil // It describes the original, which often lies beside its converted copy.
+		// A mapping describes the original, which often lies beside its converted copy.
+		s.layout, s.mapping = bindConverted(fields), nil
+	} else {
+		s.layout = bind(fields, in.Columns)
 	}
-	return &sheet{layout: bind(fields, in.Columns), path: parts[0].Path, table: t, fields: fields, mapping: in.Columns}, nil
+	return s, nil
 }
 
 // read decodes the bound fields: again when a useful one turns up late in the file, or a unit is proven.
@@ -166,7 +171,7 @@ func (s *sheet) decode() (late []table.Field, err error) {
 			b.data.Flags = wordsAs[trace.Flag](b.data.Words)
 		}
 	}
-	s.rows = rows.Count
+	s.rows, s.totals = rows.Count, rows.Totals
 	return rows.Late, nil
 }
 
@@ -214,6 +219,7 @@ func (s *sheet) trace() (*trace.Trace, []string, error) {
 		QualityOK: s.data(colQuality).Flags, Billed: s.data(colBilled).Flags,
 	}
 	notes := slices.Concat(clearZeroTimes(t), clearNegativeCounts(t), countAttemptsFromOne(t))
+	notes = append(notes, noteOn(s.totals, "Rows of totals or averages at the end of the table were left out (%d in all).")...)
 	if err := s.settleOutcomes(t); err != nil {
 		return nil, nil, err
 	}

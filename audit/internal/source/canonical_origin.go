@@ -94,6 +94,17 @@ func hasPath(fields []table.Field, path string) bool {
 	return slices.ContainsFunc(fields, func(f table.Field) bool { return f.Path == path })
 }
 
+// bindConverted leaves no unit in doubt.
+func bindConverted(fields []table.Field) *layout {
+	l := bind(fields, nil)
+	for _, b := range l.bindings {
+		if b.basis == defaultUnit {
+			b.basis = statedUnit
+		}
+	}
+	return l
+}
+
 // readOrigin gives the run of a converted trace what its original declared, and could not show.
 func (s *sheet) readOrigin(run *Run) error {
 	if !hasPath(s.fields, convertedFrom) || !hasPath(s.fields, unrecordedColumn) && !hasPath(s.fields, runInfo) {

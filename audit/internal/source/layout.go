@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/agnivade/levenshtein"
 
@@ -101,7 +102,9 @@ func fits(m meaning, f table.Field) bool {
 	case c == colSucceeded:
 		return allOf(f.Sample, func(s string) bool { _, ok := flagWords.find([]byte(s)); return ok })
 	case c.timed():
-		return allOf(f.Sample, func(s string) bool { return s == "" || strings.ContainsAny(s, "0123456789") })
+		// One stray word among the times is an error at its line, and no reason to do without the column.
+		return allOf(f.Sample, func(s string) bool { return s == "" }) ||
+			slices.ContainsFunc(f.Sample, func(s string) bool { return strings.ContainsFunc(s, unicode.IsDigit) })
 	}
 	return true
 }

@@ -1,6 +1,7 @@
 package source
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strconv"
@@ -50,6 +51,7 @@ func (b *binding) chooseUnit() {
 		return
 	}
 	_, named := splitUnit(nameWords(b.field.Path))
+	named = cmp.Or(named, unitWords[b.field.Unit])
 	size, numeric := largestNumber(b.field.Sample)
 	switch unix := unixUnit(size); {
 	case b.field.Timed:

@@ -15,13 +15,15 @@ type delimitedTable struct {
 	dialect dialect
 	fields  fieldSet
 	lines   lineIndex
+	// trimmed means that a row of units, and rows of totals, are no records.
+	trimmed bool
 }
 
 // openDelimited leaves a fault in the rows for Read, so that the caller can tell damaged evidence from other files.
-func openDelimited(f *store.File, d dialect) Table {
-	t := &delimitedTable{file: f, dialect: d}
+func openDelimited(f *store.File, d dialect, trimmed bool) Table {
+	t := &delimitedTable{file: f, dialect: d, trimmed: trimmed}
 	fields, rows := make([]Field, len(d.header)), 0
-	_ = t.eachRow(func(cells []string, line int) error {
+	around, _ := t.eachRecord(func(cells []string, line int) error {
 		for i := range min(len(cells), len(fields)) {
 			t.describe(&fields[i], cells[i])
 		}
@@ -32,6 +34,9 @@ func openDelimited(f *store.File, d dialect) Table {
 		return nil
 	})
 	for i, name := range d.header {
+		if i < len(around.units) {
+			fields[i].Unit = strings.ToLower(strings.Trim(around.units[i], " ()[]"))
+		}
 		if fields[i].Path = name; name != "" {
 			t.fields.add(fields[i])
 		}
@@ -99,7 +104,7 @@ func (t *delimitedTable) Read(wants []Want) (*Rows, error) {
 	}
 	all, b := newAssembly(wants), newBatch(wants)
 	var scratch []byte
-	err = t.eachRow(func(cells []string, line int) error {
+	around, err := t.eachRecord(func(cells []string, line int) error {
 		if len(b.lines) == batchRows {
 			if err := all.add(b, t.file.Path); err != nil {
 				return err
@@ -123,7 +128,7 @@ func (t *delimitedTable) Read(wants []Want) (*Rows, error) {
 	if err != nil {
 		return nil, err
 	}
-	t.lines = all.lines
+	t.lines, all.Totals = all.lines, around.totals
 	return &all.Rows, nil
 }
 

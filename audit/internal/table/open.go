@@ -15,7 +15,9 @@ func notTable(path, reason string) error {
 }
 
 // Open picks the container of f by its content. Reading it takes up to jobs cores.
-func Open(f *store.File, jobs int) (Table, error) {
+func Open(f *store.File, jobs int) (Table, error) { return open(f, jobs, false) }
+
+func open(f *store.File, jobs int, trimmed bool) (Table, error) {
 	s, err := Look(f)
 	if err != nil {
 		return nil, err
@@ -28,7 +30,7 @@ func Open(f *store.File, jobs int) (Table, error) {
 	case JSON:
 		return openJSON(f, jobs)
 	case Delimited:
-		return openDelimited(f, s.dialect), nil
+		return openDelimited(f, s.dialect, trimmed), nil
 	case PlainText:
 		return nil, notTable(f.Path, "its text has no header and no delimiter")
 	case Other:

@@ -37,11 +37,12 @@ type part struct {
 	keys map[string]string
 }
 
-// OpenParts opens Parquet files as one table, with the columns that their folders give. One file can be of any container.
+// OpenParts opens Parquet files as one table, with the columns that their folders give. One file can be of any
+// container. The table is one of records: a spreadsheet's row of units, and its totals, are not among its rows.
 func OpenParts(files []*store.File, jobs int) (Table, error) {
 	d := &dataset{path: files[0].Path}
 	for _, f := range files {
-		opened, err := Open(f, jobs)
+		opened, err := open(f, jobs, true)
 		if err != nil {
 			return nil, err
 		}

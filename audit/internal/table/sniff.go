@@ -52,7 +52,7 @@ func Look(f *store.File) (*Sniff, error) {
 		s.Container = Parquet
 	case hasPrefix(head, "ARROW1"), hasPrefix(head, "\xff\xff\xff\xff"):
 		s.Container = Arrow
-	case isJSON(head):
+	case isJSON(head), opensObject.Match(head[len(preamble.Find(head)):]):
 		s.Container = JSON
 		s.collect(bytes.NewReader(head))
 	case s.Empty(), bytes.IndexByte(head[:min(len(head), 1024)], 0) >= 0:
@@ -133,6 +133,9 @@ func (s *Sniff) collectValue(d *document, prefix string, levels, depth int) erro
 	}
 	return d.SkipValue()
 }
+
+// preamble is the comments, or the Markdown fence, that may stand above JSON. They make it damaged JSON, and not CSV.
+var preamble = regexp.MustCompile("^(\\s*(#|//|```).*\n)+")
 
 var opensObject = regexp.MustCompile(`^\s*(\[\s*)?\{\s*("|\}|$)`)
 

@@ -20,6 +20,8 @@ type Field struct {
 	// Timed is true when the container itself gives the unit, as for a Parquet timestamp or an Arrow duration.
 	Timed bool
 	List  bool
+	// Unit is what a row of units below the header says, in lower case.
+	Unit string
 	// Sample holds the first few values that aren't null, as text.
 	Sample []string
 }
@@ -66,4 +68,6 @@ type Rows struct {
 	Columns []Column
 	// Late lists the fields that first appeared after the rows that Fields looked at.
 	Late []Field
+	// Totals counts the rows of totals that were left out.
+	Totals int
 }
