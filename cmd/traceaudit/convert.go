@@ -64,7 +64,7 @@ func convert(c *cli.Context) (err error) {
 		return fmt.Errorf("%s: this file is an input, and the converted trace would replace it. Give --output another path.", to.path)
 	}
 	if err := to.write(func(w io.Writer) error { return conversion.Write(interruptible{c.Context, w}, format) }); err != nil {
-		if c.Context.Err() != nil {
+		if c.Err() != nil {
 			return errors.New("interrupted. The trace was not written.")
 		}
 		return err

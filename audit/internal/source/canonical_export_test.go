@@ -68,8 +68,9 @@ func TestAConvertedTraceKeepsWhatHasNoRow(t *testing.T) {
 	rows := &trace.Trace{Rows: 1, E2E: trace.Times{1}, Outcome: []trace.Outcome{trace.Success}}
 	drops := trace.Habits{DropsFailures: true, DropsUnfinished: true, AsksForTokens: true}
 	load := schema.Config{
-		Arrival: schema.Arrival{Mode: schema.Closed, Concurrency: schema.Known(4)},
-		Window:  schema.Window{Start: schema.Known[schema.Instant](1767225600000000001)},
+		Arrival:  schema.Arrival{Mode: schema.Closed, Concurrency: schema.Known(4)},
+		Reported: schema.Reported{Counts: schema.Counts{Success: schema.Known(9)}},
+		Window:   schema.Window{Start: schema.Known[schema.Instant](1767225600000000001)},
 	}
 	for _, run := range readBack(t, &trace.Evidence{Trace: rows, Habits: drops, Config: load}) {
 		if !reflect.DeepEqual(run.Habits, drops) || !reflect.DeepEqual(run.Declared, load) {

@@ -31,9 +31,11 @@ const (
 
 // conversion is what counting the rows depends on, besides the rows.
 type conversion struct {
-	// Declared is a config, with the load and the window.
+	// Declared is a config, with the load, the window, the SLO and the reported counts. Without the counts, rows
+	// that are missing would read as requests that were never sent.
 	Declared json.RawMessage `json:"declared"`
 
+	LumpsFailures    bool `json:"lumps_failures,omitzero"`
 	SendsAll         bool `json:"sends_all,omitzero"`
 	AsksForTokens    bool `json:"asks_for_tokens,omitzero"`
 	CountsSessions   bool `json:"counts_sessions,omitzero"`
@@ -41,9 +43,10 @@ type conversion struct {
 	RateVaries       bool `json:"rate_varies,omitzero"`
 	InitialBurst     int  `json:"initial_burst,omitzero"`
 	// CountsUnsent means that the tool counted the requests that it did not send, even if there were none.
-	CountsUnsent bool    `json:"counts_unsent,omitzero"`
-	Duration     float64 `json:"duration,omitzero"`
-	DispatchRate float64 `json:"dispatch_rate,omitzero"`
+	CountsUnsent    bool    `json:"counts_unsent,omitzero"`
+	Duration        float64 `json:"duration,omitzero"`
+	DurationImplied bool    `json:"duration_implied,omitzero"`
+	DispatchRate    float64 `json:"dispatch_rate,omitzero"`
 }
 
 func unrecordedOf(e *trace.Evidence, failuresCounted bool) (words []string) {
@@ -66,7 +69,7 @@ func (x *Export) addOrigin(e *trace.Evidence, hidden []string) error {
 	if len(words) > 0 {
 		x.addText(unrecordedColumn, func(int) []byte { return words })
 	}
-	config := schema.Config{Arrival: e.Config.Arrival, Window: e.Config.Window}
+	config := schema.Config{Arrival: e.Config.Arrival, Window: e.Config.Window, SLO: e.Config.SLO, Reported: schema.Reported{Counts: e.Config.Reported.Counts}}
 	config.Arrival.Schedule, config.Workload.OutputTokens = "", e.Config.Workload.OutputTokens
 	declared, err := json.Marshal(config)
 	if err != nil {
@@ -74,7 +77,8 @@ func (x *Export) addOrigin(e *trace.Evidence, hidden []string) error {
 	}
 	h := e.Habits
 	info, err := json.Marshal(conversion{
-		Declared: declared, SendsAll: h.SendsAll, AsksForTokens: h.AsksForTokens, CountsSessions: h.CountsSessions,
+		Declared: declared, LumpsFailures: h.LumpsFailures, DurationImplied: e.Tally.DurationImplied,
+		SendsAll: h.SendsAll, AsksForTokens: h.AsksForTokens, CountsSessions: h.CountsSessions,
 		RescalesSchedule: h.RescalesSchedule, RateVaries: h.RateVaries, InitialBurst: h.InitialBurst,
 		CountsUnsent: e.Tally.Undispatched.IsKnown(), Duration: float64(e.Tally.Duration.Or(0)), DispatchRate: float64(e.Tally.DispatchRate.Or(0)),
 	})
@@ -154,9 +158,11 @@ func applyOrigin(run *Run, info []byte) bool {
 	}
 	config, err := schema.ParseConfig(runInfo+".json", o.Declared)
 	config.Arrival.Schedule = ""
-	run.Declared = schema.Config{Arrival: config.Arrival, Window: config.Window, Workload: config.Workload}
+	run.Declared = schema.Config{Arrival: config.Arrival, Window: config.Window, SLO: config.SLO, Workload: config.Workload}
+	run.Declared.Reported.Counts = config.Reported.Counts
+	run.Tally.DurationImplied = o.DurationImplied
 	h := &run.Habits
-	h.SendsAll, h.AsksForTokens, h.CountsSessions = o.SendsAll, o.AsksForTokens, o.CountsSessions
+	h.LumpsFailures, h.SendsAll, h.AsksForTokens, h.CountsSessions = o.LumpsFailures, o.SendsAll, o.AsksForTokens, o.CountsSessions
 	h.RescalesSchedule, h.RateVaries, h.InitialBurst = o.RescalesSchedule, o.RateVaries, max(o.InitialBurst, 0)
 	if o.CountsUnsent {
 		run.Tally.Undispatched = schema.Known(0)

@@ -46,7 +46,8 @@ func WriteArrow(w io.Writer, columns []Output, rows int) error {
 }
 
 func (c *Output) appendArrow(column array.Builder, row int) {
-	v, known := int64(0), false
+	var v int64
+	var known bool
 	switch c.Type {
 	case AsText:
 		known = len(c.Text(row)) > 0
