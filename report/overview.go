@@ -3,21 +3,21 @@ package report
 import (
 	"cmp"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 
 	"github.com/traceaudit/traceaudit/schema"
 )
 
-// runGrid has a row for each run.
+// runGrid has a row for each run. The name stands last, where it has room to wrap.
 func runGrid(r *schema.Report) grid {
-	const nameWidth = 32
-	g := grid{header: []string{"Run", "", "load", "sent", "succeeded", "worst finding"}, numeric: []bool{false, false, false, true, true, false}}
+	g := grid{header: []string{"", "load", "sent", "succeeded", "worst finding", "run"}, numeric: []bool{false, false, true, true, false, false}}
 	names := shortNames(r.Runs)
 	for i := range r.Runs {
 		run := &r.Runs[i]
-		g.rows = append(g.rows, []string{shorten(names[i], nameWidth), status(run.Passed), briefLoad(run.Config.Arrival),
-			count(run.Eventual.Dispatched), count(run.Eventual.Success), worstFinding(run)})
+		g.rows = append(g.rows, []string{status(run.Passed), briefLoad(run.Config.Arrival),
+			count(run.Eventual.Dispatched), count(run.Eventual.Success), worstFinding(run), names[i]})
 	}
 	return g
 }
@@ -40,39 +40,48 @@ func briefLoad(a schema.Arrival) string {
 	return cmp.Or(string(a.Mode), "unstated")
 }
 
-// shortNames drops the folders that all the runs' names start with, and a file name that they all end in.
+// shortNames drops what doesn't tell runs apart: the folders that all their files share, and the name of a file that
+// is alone in its folder. A name that the owner declared stays whole.
 func shortNames(runs []schema.Run) []string {
-	parts := make([][]string, len(runs))
+	filesIn := map[string]map[string]bool{}
+	common := ""
 	for i := range runs {
-		parts[i] = strings.Split(runs[i].Name, "/")
-	}
-	shared := func(at func(p []string) string) bool {
-		return !slices.ContainsFunc(parts, func(p []string) bool { return len(p) < 2 || at(p) != at(parts[0]) })
-	}
-	for len(parts) > 0 && shared(func(p []string) string { return p[0] }) {
-		for i := range parts {
-			parts[i] = parts[i][1:]
+		file := mainFile(&runs[i])
+		folder, _ := path.Split(file)
+		if filesIn[folder] == nil {
+			filesIn[folder] = map[string]bool{}
+		}
+		if filesIn[folder][file] = true; i == 0 {
+			common = folder
+		}
+		for !strings.HasPrefix(folder, common) {
+			common, _ = path.Split(strings.TrimSuffix(common, "/"))
 		}
 	}
-	sameFile := shared(func(p []string) string { return p[len(p)-1] })
 	names := make([]string, len(runs))
-	for i, p := range parts {
-		if sameFile {
-			p = p[:len(p)-1]
+	for i := range runs {
+		file := mainFile(&runs[i])
+		folder, _ := path.Split(file)
+		label, byPath := strings.CutPrefix(runs[i].Name, file)
+		switch {
+		case !byPath:
+			names[i] = runs[i].Name
+		case len(filesIn[folder]) == 1 && folder != common:
+			names[i] = strings.TrimSuffix(folder[len(common):], "/") + label
+		case len(filesIn) == 1 && len(filesIn[folder]) == 1 && label != "":
+			names[i] = strings.TrimSpace(label)
+		default:
+			names[i] = file[len(common):] + label
 		}
-		names[i] = strings.Join(p, "/")
 	}
 	return names
 }
 
-// shorten cuts a name in its middle, since both its folder and its last part tell runs apart.
-func shorten(name string, width int) string {
-	runes := []rune(name)
-	if len(runes) <= width {
-		return name
+func mainFile(run *schema.Run) string {
+	if len(run.Files) == 0 {
+		return ""
 	}
-	head := (width - 1) * 3 / 5
-	return string(runes[:head]) + "…" + string(runes[len(runes)-(width-1-head):])
+	return run.Files[0].Path
 }
 
 // ruleGrid counts the runs in which each rule fired, the worst and commonest first.

@@ -60,7 +60,8 @@ func (r *Run) drain() schema.Optional[schema.Seconds] {
 			median = schema.Known(wait.Or(0) + perToken*schema.Seconds(tokens)/schema.Seconds(successes))
 		}
 	}
-	if !median.IsKnown() || !wait.IsKnown() {
+	// A long wait for the first token is a queue, which also slows the writing: no run that keeps up has either.
+	if !median.IsKnown() || !wait.IsKnown() || wait.Or(0) > r.Tally.Duration.Or(0)/20 {
 		return median
 	}
 	writing := 2 * max(median.Or(0)-wait.Or(0), 0)

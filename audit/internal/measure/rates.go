@@ -42,6 +42,9 @@ func (r *Run) rates() schema.Rates {
 	rates := schema.Rates{Window: r.Config.Window.Duration, Intended: r.intendedRate(), Dispatched: r.dispatchRate()}
 	duration := r.duration()
 	rates.Success = per(r.Cohort.Success, duration)
+	if r.Cohort.Success.Is(0) {
+		rates.Success = schema.Known[schema.Rate](0)
+	}
 	rates.Goodput = per(r.Work.atCutoff.good, duration)
 	rates.OutputTokens = per(r.Work.atCutoff.tokens, duration)
 	return rates

@@ -49,6 +49,8 @@ func whatHappened(run *schema.Run) string {
 	rates, mode := run.Rates, run.Config.Arrival.Mode
 	var outcome string
 	switch {
+	case counted && successes == 0 && sent > 1:
+		return fmt.Sprintf("none of the %s sent succeeded", say.Of(sent, "request"))
 	case counted && rates.Dispatched.IsKnown() && rates.Success.IsKnown() && mode != schema.Closed && mode != schema.Batch && (successes < sent || rates.Window.IsKnown()):
 		return fmt.Sprintf("%v were sent and %v succeeded", rates.Dispatched.Or(0), rates.Success.Or(0))
 	case counted && sentKnown && successes == sent && sent > 1:
