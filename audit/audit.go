@@ -9,6 +9,8 @@ import (
 	"fmt"
 	"io"
 	"runtime"
+	"strings"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -25,7 +27,11 @@ type Options struct {
 	Set []string
 	// FollowUp is the path of a file with later outcomes of the same requests.
 	FollowUp string
-	// FailOn is the least severity that fails the gate. The default is an error.
+	// Policy is the reviewer's own, as [schema.LoadPolicy] reads it. None is ever looked for beside the evidence.
+	Policy schema.Policy
+	// Now is when the policy's waivers are held against their expiry. The default is the present.
+	Now time.Time
+	// FailOn is the least severity that fails the gate. The default is the policy's, else an error.
 	FailOn schema.Gate
 	// Jobs limits the work done at once. The default is the number of processors. It never changes the report.
 	Jobs int
@@ -38,9 +44,16 @@ type Options struct {
 // An input that can't be audited goes to the report's Errors, and costs only its own runs. Check itself fails when
 // the options are wrong, or ctx ends.
 func Check(ctx context.Context, paths []string, opts Options) (*schema.Report, error) {
-	gate := cmp.Or(opts.FailOn, schema.FailOnError)
-	if gate != schema.FailOnError && gate != schema.FailOnWarning && gate != schema.FailNever {
-		return nil, fmt.Errorf("can't fail on %q. Use error, warning or never", gate)
+	if err := checkPolicy(opts.Policy); err != nil {
+		return nil, err
+	}
+	demands, err := buyersDemands(&opts.Policy)
+	if err != nil {
+		return nil, err
+	}
+	report, err := newReport(paths, opts)
+	if err != nil {
+		return nil, err
 	}
 	jobs := opts.Jobs
 	if jobs <= 0 {
@@ -51,7 +64,7 @@ func Check(ctx context.Context, paths []string, opts Options) (*schema.Report, e
 		return nil, err
 	}
 
-	judge := auditor{limits: measure.NewThresholds(schema.Tolerance{})}
+	judge := auditor{limits: measure.NewThresholds(opts.Policy.Tolerance), demands: demands}
 	results := make([]result, len(found.Units))
 	var group errgroup.Group
 	group.SetLimit(jobs)
@@ -67,13 +80,31 @@ func Check(ctx context.Context, paths []string, opts Options) (*schema.Report, e
 		return nil, err
 	}
 
-	report := &schema.Report{
-		Version: schema.Version, ToolVersion: Version(), FailOn: gate, Skipped: found.Skipped,
-		Errors: append([]schema.InputError{}, found.Errors...), Runs: []schema.Run{},
-	}
+	report.Skipped, report.Errors = found.Skipped, append(report.Errors, found.Errors...)
 	for _, r := range results {
 		report.Runs, report.Errors = append(report.Runs, r.runs...), append(report.Errors, r.errors...)
 	}
 	conclude(report)
 	return report, nil
+}
+
+// newReport starts a report with the settings of its audit.
+func newReport(paths []string, opts Options) (*schema.Report, error) {
+	gate := cmp.Or(opts.FailOn, opts.Policy.FailOn, schema.FailOnError)
+	if gate != schema.FailOnError && gate != schema.FailOnWarning && gate != schema.FailNever {
+		return nil, fmt.Errorf("can't fail on %q. Use error, warning or never", gate)
+	}
+	settings := schema.Settings{Paths: append([]string{}, paths...), Config: opts.Config, FollowUp: opts.FollowUp, Policy: opts.Policy}
+	settings.Policy.Origins = nil
+	for _, pair := range opts.Set {
+		key, value, _ := strings.Cut(pair, "=")
+		settings.Set = append(settings.Set, key+"="+find.Redact(value))
+	}
+	if len(opts.Policy.Waivers) > 0 {
+		settings.Date = cmp.Or(opts.Now, time.Now()).UTC().Format(time.DateOnly)
+	}
+	return &schema.Report{
+		Version: schema.Version, ToolVersion: Version(), FailOn: gate, Settings: settings, Waivers: waiverUses(opts.Policy),
+		Errors: []schema.InputError{}, Runs: []schema.Run{},
+	}, nil
 }

@@ -3,7 +3,7 @@ package audit
 import (
 	"context"
 	"fmt"
-	"strconv"
+	"slices"
 
 	"github.com/traceaudit/traceaudit/audit/internal/claims"
 	"github.com/traceaudit/traceaudit/audit/internal/find"
@@ -16,6 +16,8 @@ import (
 // auditor audits runs one at a time.
 type auditor struct {
 	limits measure.Thresholds
+	// demands are the claims of the policy.
+	demands []demand
 }
 
 // result is what one unit of files gave. It keeps none of their rows.
@@ -50,7 +52,7 @@ func (a auditor) run(e *trace.Evidence) (schema.Run, error) {
 		Name: e.Name, Format: e.Format, Files: e.Files, Sweep: e.Sweep, Config: e.Config, Columns: e.Columns, Notes: notes(m),
 		Arrival: schema.Arrivals{Declared: declared(e.Config.Arrival), Observed: m.Observed},
 		Cohort:  m.Cohort, Eventual: m.Eventual, Rates: m.Rates, Latency: m.Latency,
-		Work: m.Work.Work, Cost: m.Cost, Phases: m.Phases, Served: m.Served,
+		Work: m.Work.Work, Cost: m.Cost, Phases: m.Phases, Served: m.Served, Series: m.Series,
 		Figures: []schema.Figure{}, Findings: rules.Check(m), Claims: []schema.ClaimAnswer{}, Coverage: claims.Cover(m),
 	}
 	run.Config.Origins = nil
@@ -58,13 +60,11 @@ func (a auditor) run(e *trace.Evidence) (schema.Run, error) {
 		f.Location = rules.Locate(e.Config.Origins, e.Files, "reported."+f.Name, "reported")
 		run.Figures = append(run.Figures, f.Figure)
 	}
-	for i, claim := range e.Config.Claims {
-		if claim.ID == "" {
-			claim.ID = "claim-" + strconv.Itoa(i+1)
+	for _, d := range slices.Concat(ownersDemands(m), a.demands) {
+		run.Claims = append(run.Claims, d.answer(m))
+		if d.file.Path != "" && !slices.Contains(run.Files, d.file) {
+			run.Files = append(slices.Clip(run.Files), d.file)
 		}
-		answer := claims.Answer(m, claim, e.Demands[claim.Arrival.Schedule])
-		answer.Location = rules.Locate(e.Config.Origins, e.Files, "claims."+strconv.Itoa(i), "claims")
-		run.Claims = append(run.Claims, answer)
 	}
 	return run, nil
 }

@@ -145,3 +145,21 @@ func restatesFinding(run *schema.Run, c schema.Coverage) bool {
 	}[c.ID]
 	return slices.ContainsFunc(run.Findings, func(f schema.Finding) bool { return slices.Contains(rules, f.Rule) })
 }
+
+// idleWaivers describes the waivers that had no effect, which their owner should renew or remove.
+func idleWaivers(r *schema.Report) (sentences []string) {
+	for _, w := range r.Waivers {
+		if w.Status != schema.WaiverUsed {
+			sentences = append(sentences, idleWaiver(w))
+		}
+	}
+	return sentences
+}
+
+func idleWaiver(w schema.WaiverUse) string {
+	subject := "The waiver of " + w.Rule + when(w.Run != "", " for "+w.Run)
+	if w.Status == schema.WaiverExpired {
+		return fmt.Sprintf("%s expired after %s, and matches %s.", subject, w.Expires, counted(w.Findings, "finding"))
+	}
+	return subject + " is unused: it matches no finding."
+}

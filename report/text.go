@@ -15,11 +15,14 @@ const labelWidth = 10
 func writeText(w *bufio.Writer, r *schema.Report, opts Options) error {
 	t := terminal{w, opts.Color}
 	if len(r.Runs) > 1 {
-		if err := t.overview(r, opts.Details); err != nil || !opts.Details {
+		if err := t.overview(r, opts.Details); err != nil {
 			return err
 		}
 	}
 	for i := range r.Runs {
+		if len(r.Runs) > 1 && !opts.Details {
+			break
+		}
 		if len(r.Runs) > 1 {
 			t.println("\n" + strings.Repeat("-", columns))
 		}
@@ -30,6 +33,10 @@ func writeText(w *bufio.Writer, r *schema.Report, opts Options) error {
 	if len(r.Runs) <= 1 && (len(r.Errors) > 0 || (r.Skipped > 0 && opts.Details)) {
 		t.println("")
 		t.hang("", 0, leftAside(r))
+	}
+	if idle := idleWaivers(r); len(idle) > 0 {
+		t.println("")
+		t.lines("Waivers", idle)
 	}
 	return nil
 }
@@ -109,6 +116,9 @@ func (t terminal) findings(run *schema.Run, details bool) {
 		text := f.Rule + ": " + f.Message
 		if len(f.Examples) > 0 && (details || f.Severity == schema.Error) {
 			text += " For example: " + strings.Join(f.Examples, ", ") + "."
+		}
+		if f.Waived {
+			text += " Waived: " + f.Waiver
 		}
 		t.hang(severity(f), labelWidth, text)
 	}

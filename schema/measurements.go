@@ -140,3 +140,19 @@ type Phases struct {
 	// BurstFailures counts the burst's requests that did not succeed: a service that sheds load recovers quickly.
 	BurstFailures Optional[int] `json:"burst_failures"`
 }
+
+// Series follows a run over time, in at most 50 steps of equal length from its start.
+type Series struct {
+	Step Seconds `json:"step"`
+	// Cutoff is the end of the window, from the start.
+	Cutoff Optional[Seconds] `json:"cutoff"`
+	// Intended, Sent and Succeeded count the requests that were due, were sent and ended in success in each step.
+	// Intended is empty without a schedule, and Succeeded without outcomes or ends.
+	Intended  []int `json:"intended,omitempty"`
+	Sent      []int `json:"sent"`
+	Succeeded []int `json:"succeeded,omitempty"`
+	// InFlight is the peak of each step.
+	InFlight []int `json:"in_flight,omitempty"`
+	// Lag is the worst lag of the sends in each step.
+	Lag []Optional[Seconds] `json:"lag,omitempty"`
+}

@@ -23,7 +23,8 @@ const Off Severity = "off"
 // Waiver accepts a rule's findings for a reason, and for a time.
 type Waiver struct {
 	Rule string `json:"rule"`
-	// Run is a glob for the run's name or the path of its main file. Empty matches every run.
+	// Run is a glob for the path of the run's main file or, when it has no slash, also for the run's name.
+	// Empty matches every run.
 	Run    string `json:"run,omitzero"`
 	Reason string `json:"reason"`
 	// Expires is the last day on which it holds, as 2027-03-31, in UTC.

@@ -12,8 +12,42 @@ type Report struct {
 	Skipped int `json:"skipped"`
 	// FailOn is the least severity that fails the gate.
 	FailOn Gate `json:"fail_on"`
+	// Settings are what it takes to make this audit again.
+	Settings Settings `json:"settings"`
+	// Waivers says what became of each waiver of the policy.
+	Waivers []WaiverUse `json:"waivers,omitempty"`
 	// Runs stand in path order, then in their file's own order.
 	Runs []Run `json:"runs"`
+}
+
+// Settings are the inputs of an audit, without credentials.
+type Settings struct {
+	Paths    []string `json:"paths"`
+	Config   string   `json:"config,omitzero"`
+	Set      []string `json:"set,omitempty"`
+	FollowUp string   `json:"follow_up,omitzero"`
+	Policy   Policy   `json:"policy,omitzero"`
+	// Date is the day, in UTC, on which the waivers were held against their expiry. It is set only when there are some.
+	Date string `json:"date,omitzero"`
+}
+
+// WaiverStatus says whether a waiver took effect.
+type WaiverStatus string
+
+// The statuses of a waiver.
+const (
+	WaiverUsed    WaiverStatus = "used"
+	WaiverUnused  WaiverStatus = "unused"
+	WaiverExpired WaiverStatus = "expired"
+)
+
+// WaiverUse is a waiver with its effect.
+type WaiverUse struct {
+	Waiver
+	Status WaiverStatus `json:"status"`
+	// Findings counts those that it matches. An expired waiver waives none of them.
+	Findings int      `json:"findings"`
+	Location Location `json:"location"`
 }
 
 // InputError says why an input could not be audited. Its message names the place, the cause and the mend.
@@ -63,6 +97,9 @@ type Run struct {
 	// Served tells whether the service kept up: 99% of the requests succeeded, within the SLO where one is declared,
 	// and no backlog grew.
 	Served Optional[bool] `json:"served"`
+
+	// Series is nil without send times.
+	Series *Series `json:"series,omitempty"`
 
 	Figures  []Figure      `json:"figures"`
 	Findings []Finding     `json:"findings"`
@@ -116,6 +153,8 @@ type Finding struct {
 	// Ask is what to ask the owner of the evidence for.
 	Ask    string `json:"ask"`
 	Waived bool   `json:"waived"`
+	// Waiver is the reason that the policy gives for waiving it.
+	Waiver string `json:"waiver,omitzero"`
 	// Location is the line that makes the claim, or else the run's main file.
 	Location Location `json:"location"`
 	// Examples names a few of the requests concerned.

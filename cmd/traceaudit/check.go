@@ -30,6 +30,7 @@ Exit status: 0 the gate passed, 1 it failed, 2 something could not be audited.`,
 		Flags: append([]cli.Flag{
 			&cli.PathFlag{Name: "config", Usage: "take the owner's declarations from `FILE` (YAML, JSON or TOML)"},
 			&cli.StringSliceFlag{Name: "set", Usage: "declare one config key as `KEY=VALUE`, over the config; repeatable", KeepSpace: true},
+			&cli.PathFlag{Name: "policy", Usage: "apply the reviewer's gate, demands and waivers in `FILE`"},
 			&cli.PathFlag{Name: "follow-up", Usage: "take later outcomes of the same requests from `FILE`"},
 			&cli.StringFlag{Name: "fail-on", Usage: "exit 1 on a finding of `LEVEL`: error (default), warning or never"},
 			&cli.StringFlag{Name: "jobs", Usage: "use at most `N` cores (default: all)"},
@@ -51,7 +52,7 @@ func check(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	if err := outputs.spare(append([]string{opts.Config, opts.FollowUp}, paths...)); err != nil {
+	if err := outputs.spare(append([]string{opts.Config, opts.FollowUp, c.Path("policy")}, paths...)); err != nil {
 		return err
 	}
 	result, err := untilInterrupted(c.Context, "No report was written.", func() (*schema.Report, error) {
@@ -65,6 +66,11 @@ func check(c *cli.Context) error {
 
 func auditOptions(c *cli.Context) (opts audit.Options, err error) {
 	opts = audit.Options{Config: c.Path("config"), Set: c.StringSlice("set"), FollowUp: c.Path("follow-up"), Stdin: os.Stdin}
+	if c.IsSet("policy") {
+		if opts.Policy, err = schema.LoadPolicy(c.Path("policy")); err != nil {
+			return opts, err
+		}
+	}
 	if c.IsSet("jobs") {
 		if opts.Jobs, err = strconv.Atoi(c.String("jobs")); err != nil || opts.Jobs < 0 {
 			return opts, fmt.Errorf("--jobs is %q. Give a number of cores, or 0 for all.", c.String("jobs"))

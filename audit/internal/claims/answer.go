@@ -6,13 +6,12 @@ import (
 
 	"github.com/traceaudit/traceaudit/audit/internal/measure"
 	"github.com/traceaudit/traceaudit/audit/internal/say"
-	"github.com/traceaudit/traceaudit/audit/internal/trace"
 	"github.com/traceaudit/traceaudit/schema"
 )
 
-// Answer holds one run against a claim. traffic holds the sorted times of the claim's arrival.schedule, if it has one.
-func Answer(run *measure.Run, claim schema.Claim, traffic trace.Times) schema.ClaimAnswer {
-	answer := schema.ClaimAnswer{ID: claim.ID, Claim: claim, Demand: measure.DemandOf(traffic)}
+// Answer holds one run against a claim. traffic describes the claim's arrival.schedule, if it has one.
+func Answer(run *measure.Run, claim schema.Claim, traffic *schema.Demand) schema.ClaimAnswer {
+	answer := schema.ClaimAnswer{ID: claim.ID, Claim: claim, Demand: traffic}
 	if answer.Demand != nil {
 		answer.Tested = run.Tested()
 	}

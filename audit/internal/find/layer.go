@@ -64,7 +64,7 @@ func usersSettings(pairs []string) (*layer, error) {
 // usersFile opens a path that the user gave, which may lie anywhere.
 func usersFile(dir, name string) (located, error) {
 	if strings.Contains(name, "://") {
-		return located{}, errors.New(redact(name) + ": a URL can't be read. Download the file, and name the copy.")
+		return located{}, errors.New(Redact(name) + ": a URL can't be read. Download the file, and name the copy.")
 	}
 	if !filepath.IsAbs(name) {
 		name = filepath.Join(dir, name)

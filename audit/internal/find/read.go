@@ -177,7 +177,7 @@ func (u *Unit) name(declared string, runs []source.Run, i int) string {
 	if len(runs) == 1 {
 		return name
 	}
-	label := redact(runs[i].Label)
+	label := Redact(runs[i].Label)
 	for j, other := range runs {
 		if label == "" || j != i && other.Label == runs[i].Label {
 			name = fmt.Sprintf("%s #%d", name, i+1)

@@ -39,8 +39,8 @@ var (
 		`A[KS]IA[A-Z0-9]{16}|eyJ[\w-]+\.[\w-]+\.[\w-]*)`)
 )
 
-// redact removes credentials and payloads from a command line or any other declared text.
-func redact(text string) string {
+// Redact removes credentials and payloads from a command line or any other declared text.
+func Redact(text string) string {
 	text = urlUser.ReplaceAllString(text, "$1")
 	text = bareUser.ReplaceAllString(text, "$1$2")
 	text = urlQuery.ReplaceAllString(text, "$1$2")
@@ -59,7 +59,7 @@ func redact(text string) string {
 
 var namesSecret = regexp.MustCompile(`(?i)` + secretName + `$`)
 
-// redactConfig passes every free text of a config through redact.
+// redactConfig passes every free text of a config through Redact.
 func redactConfig(c *schema.Config) {
 	texts := []*string{
 		&c.Trace, &c.FollowUp, &c.Summary, &c.Arrival.Schedule,
@@ -73,7 +73,7 @@ func redactConfig(c *schema.Config) {
 	}
 	for _, text := range texts {
 		if *text != "" {
-			*text = redact(*text)
+			*text = Redact(*text)
 		}
 	}
 }

@@ -79,7 +79,7 @@ func slashed(name string) string { return filepath.ToSlash(filepath.Clean(name))
 // shown is a path of the command line as a report gives it.
 func shown(name string) string {
 	if strings.Contains(name, "://") {
-		return redact(name)
+		return Redact(name)
 	}
 	return slashed(name)
 }

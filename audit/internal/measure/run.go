@@ -35,6 +35,7 @@ type Run struct {
 	Cost    schema.Cost
 	Phases  schema.Phases
 	Figures []Figure
+	Series  *schema.Series
 	// Served tells whether the service kept up with this load.
 	Served schema.Optional[bool]
 
@@ -66,6 +67,7 @@ func Measure(evidence *trace.Evidence, limits Thresholds) (*Run, error) {
 	r.Cost = r.cost()
 	r.Served = r.served()
 	r.Figures = r.figures()
+	r.Series = r.series()
 	return r, nil
 }
 

@@ -3,10 +3,12 @@ package say
 
 import (
 	"math"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/agnivade/levenshtein"
 	"github.com/dustin/go-humanize"
 )
 
@@ -49,4 +51,12 @@ func List(items []string) string {
 func Sentence(phrase string) string {
 	first, size := utf8.DecodeRuneInString(phrase)
 	return string(unicode.ToUpper(first)) + phrase[size:] + "."
+}
+
+// Nearest returns the candidate that a mistyped word most likely stands for. There must be one.
+func Nearest(word string, candidates []string) string {
+	edits := func(candidate string) int {
+		return levenshtein.ComputeDistance(strings.ToLower(word), strings.ToLower(candidate))
+	}
+	return slices.MinFunc(candidates, func(a, b string) int { return edits(a) - edits(b) })
 }

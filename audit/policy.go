@@ -1,0 +1,114 @@
+package audit
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/traceaudit/traceaudit/audit/internal/claims"
+	"github.com/traceaudit/traceaudit/audit/internal/rules"
+	"github.com/traceaudit/traceaudit/audit/internal/say"
+	"github.com/traceaudit/traceaudit/schema"
+)
+
+// checkPolicy finds the ids that name no rule or question. A misspelt one would otherwise change nothing, in silence.
+func checkPolicy(p schema.Policy) error {
+	var ruleIDs []string
+	for _, rule := range rules.All {
+		ruleIDs = append(ruleIDs, rule.ID)
+	}
+	known := func(key, kind, id string, ids []string) error {
+		if slices.Contains(ids, id) {
+			return nil
+		}
+		place := "the policy"
+		if at, ok := p.Origins[key]; ok {
+			place = fmt.Sprintf("%s:%d", at.Path, at.Line)
+		}
+		return fmt.Errorf("%s: there is no %s %q. Did you mean %q?", place, kind, id, say.Nearest(id, ids))
+	}
+	var first error
+	for _, id := range slices.Sorted(maps.Keys(p.Severity)) {
+		first = cmp.Or(first, known("severity."+id, "rule", id, ruleIDs))
+	}
+	for i, id := range p.RequireTested {
+		first = cmp.Or(first, known("require_tested."+strconv.Itoa(i), "coverage id", id, claims.CoverageIDs()))
+	}
+	for i, w := range p.Waivers {
+		first = cmp.Or(first, known("waivers."+strconv.Itoa(i)+".rule", "rule", w.Rule, ruleIDs))
+		if _, err := path.Match(w.Run, ""); err != nil {
+			first = cmp.Or(first, fmt.Errorf("the policy's waiver of %s: %q is no glob. Close its bracket, or escape it", w.Rule, w.Run))
+		}
+	}
+	return first
+}
+
+// regrade gives findings the policy's severities, and drops those that it turns off.
+func regrade(findings []schema.Finding, levels map[string]schema.Severity) []schema.Finding {
+	for i := range findings {
+		findings[i].Severity = cmp.Or(levels[findings[i].Rule], findings[i].Severity)
+	}
+	return slices.DeleteFunc(findings, func(f schema.Finding) bool { return f.Severity == schema.Off })
+}
+
+// waiverUses lists a policy's waivers, before any run has used them.
+func waiverUses(p schema.Policy) (uses []schema.WaiverUse) {
+	for i, w := range p.Waivers {
+		uses = append(uses, schema.WaiverUse{Waiver: w, Location: p.Origins["waivers."+strconv.Itoa(i)]})
+	}
+	return uses
+}
+
+// resetWaivers forgets what the waivers matched, and holds each against the date.
+func resetWaivers(uses []schema.WaiverUse, date string) {
+	for i := range uses {
+		if uses[i].Status, uses[i].Findings = schema.WaiverUnused, 0; uses[i].Expires < date {
+			uses[i].Status = schema.WaiverExpired
+		}
+	}
+}
+
+// waive marks the run's findings that a waiver in force accepts.
+func waive(run *schema.Run, uses []schema.WaiverUse) {
+	for i := range run.Findings {
+		f := &run.Findings[i]
+		f.Waived, f.Waiver = false, ""
+		for k := range uses {
+			use := &uses[k]
+			if use.Rule != f.Rule || !covers(use.Run, run) {
+				continue
+			}
+			if use.Findings++; use.Status != schema.WaiverExpired {
+				use.Status, f.Waived, f.Waiver = schema.WaiverUsed, true, cmp.Or(f.Waiver, use.Reason)
+			}
+		}
+	}
+}
+
+// covers matches a glob in which a star also spans folders. The owner of the evidence chooses a run's name, so a glob
+// with a folder in it is only held against the path.
+func covers(glob string, run *schema.Run) bool {
+	if glob == "" {
+		return true
+	}
+	var names []string
+	if len(run.Files) > 0 {
+		file := path.Clean(run.Files[0].Path)
+		names = append(names, file, path.Dir(file))
+		if strings.HasPrefix(run.Name, run.Files[0].Path) && run.Config.Run.Name == "" {
+			names = append(names, run.Name)
+		}
+	}
+	if !strings.Contains(glob, "/") {
+		names = append(names, run.Name)
+	}
+	flat := strings.NewReplacer("/", "\x00")
+	return slices.ContainsFunc(names, func(name string) bool {
+		matched, _ := path.Match(flat.Replace(path.Clean(glob)), flat.Replace(name))
+		return matched
+	})
+}
