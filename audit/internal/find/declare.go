@@ -1,6 +1,7 @@
 package find
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -20,6 +21,11 @@ func (u *Unit) declare(e *trace.Evidence, recorded schema.Config) {
 	recorded.Origins = originsOf(recorded, schema.Location{Path: recordedIn})
 	owner, explicit := u.configs.merged(), u.layers().merged()
 	command := readCommand(e, explicit)
+	if e.Habits.HidesReplay && cmp.Or(owner.Arrival.Mode, command.Arrival.Mode) == schema.Schedule {
+		recorded.Arrival.Mode = schema.Schedule
+		e.Notes = append(e.Notes, recordedIn+" records a replay of given times just as it does an unlimited rate, "+
+			"so only the config says that this run was one.")
+	}
 
 	e.Conflicts = slices.Concat(conflicts(owner, recorded, recordedIn), conflicts(standing(command, explicit), recorded, recordedIn))
 	e.Config = recorded.Overlay(command).Overlay(owner)

@@ -89,3 +89,24 @@ func TestACommandDeclaresALoad(t *testing.T) {
 		}
 	}
 }
+
+func TestAReplayIsNoConflictWithAnUnlimitedRate(t *testing.T) {
+	const result = `{"model_id":"m","num_prompts":9,"completed":9,"duration":3,"request_throughput":3,"request_rate":%s}`
+	for _, c := range []struct {
+		rate, config string
+		conflicts    int
+	}{
+		{`"inf"`, "arrival: {mode: schedule}", 0},
+		{`"inf"`, "run: {command: vllm bench serve --self-timed --num-prompts 9}", 0},
+		{"5", "arrival: {mode: schedule}", 1},
+	} {
+		enter(t, fileSet{"r.json": fmt.Sprintf(result, c.rate), "audit.yaml": c.config})
+		runs, faults, _ := readEverything(t, "r.json", Options{})
+		if len(runs) != 1 {
+			t.Fatal(faults)
+		}
+		if got := runs[0]; len(got.Conflicts) != c.conflicts || got.Config.Arrival.Mode != schema.Schedule {
+			t.Errorf("%s at rate %s: got %s with %v", c.config, c.rate, got.Config.Arrival.Mode, got.Conflicts)
+		}
+	}
+}

@@ -115,8 +115,18 @@ func TestWhatIsFound(t *testing.T) {
 		"damage spoils one unit": {
 			files: fileSet{"a.jsonl": someRows + `{"request_id":`, "b.jsonl": someRows}, paths: ".", want: "b.jsonl", fault: "a.jsonl:3",
 		},
-		"a broken config":   {files: fileSet{"t.jsonl": someRows, "audit.yaml": "arival: {}"}, paths: ".", fault: "audit.yaml:1"},
-		"an emptied trace":  {files: fileSet{"t.jsonl": "", "audit.yaml": openLoad}, paths: ".", fault: "t.jsonl: the file is empty", skipped: 1},
+		"a broken config":               {files: fileSet{"t.jsonl": someRows, "audit.yaml": "arival: {}"}, paths: ".", fault: "audit.yaml:1"},
+		"an emptied trace":              {files: fileSet{"t.jsonl": "", "audit.yaml": openLoad}, paths: ".", fault: "t.jsonl: the file is empty", skipped: 1},
+		"an emptied trace among others": {files: fileSet{"a.jsonl": "", "b.jsonl": someRows}, paths: ".", want: "b.jsonl", fault: "a.jsonl: the file is empty"},
+		"a trace cut off in its first row": {
+			files: fileSet{"trace.jsonl": `{"request_id":"a","dis`, "b": someRows}, paths: ".", want: "b", fault: "trace.jsonl:1: the JSON is cut off",
+		},
+		"files that may be empty or odd": {
+			files: fileSet{
+				"t.jsonl": someRows, "notes.json": "", "tsconfig.json": "{\"a\": 1,}", "logs/errors.jsonl": "", "accuracy/mlperf_log_trace.json": "",
+			},
+			paths: ".", want: "t.jsonl", skipped: 4,
+		},
 		"no evidence":       {files: fileSet{"v/a.txt": "Hello"}, paths: "v", fault: "v: no evidence", skipped: 1},
 		"no such file":      {paths: "t.jsonl", fault: "t.jsonl: "},
 		"a follow-up's ids": {files: fileSet{"t": someRows, "f": `{"ended_at":1}`}, paths: "t", opts: Options{FollowUp: "f"}, fault: "f: a follow-up needs request_id"},

@@ -101,7 +101,7 @@ func (f *finder) unitsIn(ctx context.Context, d *folder, shapes map[*entry]*sour
 			groups = append(groups, []*entry{e.asTrace()})
 		case source.Endings:
 			endings = append(endings, e)
-		case source.NoEvidence:
+		case source.NoEvidence, source.Broken:
 		}
 	}
 	if len(groups) == 0 {
@@ -121,19 +121,7 @@ func (f *finder) unitsIn(ctx context.Context, d *folder, shapes map[*entry]*sour
 			units = append(units, f.archiveUnits(ctx, d, e)...)
 		}
 	}
-	return append(units, damaged(d, len(units) > 0)...)
-}
-
-// damaged returns the files that can't be read. An empty one counts only where nothing else could be the run,
-// since harnesses leave empty logs of errors beside their results.
-func damaged(d *folder, hasRuns bool) []*Unit {
-	var units []*Unit
-	for _, e := range d.entries {
-		if (e.kind == unreadableFile || e.kind == emptyFile && !hasRuns) && e.mayHaveBeenEvidence() {
-			units = append(units, failed(e.Path, e.id, e.fault()))
-		}
-	}
-	return units
+	return append(units, d.damaged(units, shapes)...)
 }
 
 // configUnits returns the runs that configs lead: those that name their evidence, and an audit.yaml with no trace.

@@ -218,7 +218,7 @@ func (s *sheet) trace() (*trace.Trace, []string, error) {
 		SessionID:    s.data(colSession).Texts, Phase: wordsAs[trace.Phase](s.data(colPhase).Words),
 		QualityOK: s.data(colQuality).Flags, Billed: s.data(colBilled).Flags,
 	}
-	notes := slices.Concat(clearZeroTimes(t), clearNegativeCounts(t), countAttemptsFromOne(t))
+	notes := slices.Concat(clearZeroTimes(t), clearNegativeCounts(t), countAttemptsFromOne(t), s.relabelledFailures())
 	notes = append(notes, noteOn(s.totals, "Rows of totals or averages at the end of the table were left out (%d in all).")...)
 	if err := s.settleOutcomes(t); err != nil {
 		return nil, nil, err

@@ -221,11 +221,43 @@ func TestSurvey(t *testing.T) {
 		"concurrency,ttft_ms,e2e_ms,throughput\n1,2,3,4\n2,3,4,5": NoEvidence,
 		"timestamp,gpu_utilisation\n1,2\n2,3\n":                   NoEvidence,
 		"request_id,intended_at\na,1\nb,2\n":                      NoEvidence,
-		`{"compilerOptions": // none`:                             NoEvidence,
+		`{"compilerOptions": // none`:                             Broken,
 		"Notes on the run.":                                       NoEvidence,
 	} {
 		if got := Survey(store.FromBytes("t", []byte(text)), nil); got != want {
 			t.Errorf("%s: got %d, want %d", text, got, want)
 		}
+	}
+}
+
+func TestAFailureMappedToSuccessIsNoted(t *testing.T) {
+	for word, noted := range map[string]bool{
+		"error": true, "TIMED_OUT": true, "429": true, "UpstreamError": true, "HTTP 503": true, "throttled": true,
+		"FINE": false, "0": false, "false": false, "no_error": false, "200": false, "304": false,
+	} {
+		run := mustReadSheet(t, "e2e,verdict\n1,"+word+"\n", fmt.Sprintf("columns: {outcome: {from: verdict, values: {%q: success}}}", word))
+		wantSame(t, word, strings.Contains(strings.Join(run.Notes, " "), "as success"), noted)
+	}
+}
+
+func TestFramesGiveTheSameTraceAsRows(t *testing.T) {
+	want := mustReadSheet(t, `{"e2e":1,"outcome":"ok"}`+"\n"+`{"e2e":null,"outcome":"timeout"}`, "")
+	for _, text := range []string{
+		"{\n\"e2e\": [\n1,\nNaN],\n\"outcome\": [\"ok\", \"timed\u00a0out\"]}",
+		`{"e2e":{"0":1,"1":null},"outcome":{"1":"timeout","0":"ok"}}`,
+		`{"1":{"e2e":null,"outcome":"timeout"},"0":{"e2e":1,` + "\n" + `"outcome":"ok"}}`,
+		`{"columns":["e2e","outcome"],"index":[4,9],"data":[[1,"ok"],[null,"timeout"]]}`,
+		`{"schema":{"fields":[{"name":"e2e"}]},"data":[{"e2e":1,"outcome":"ok"},{"e2e":null,"outcome":"timeout"}]}`,
+	} {
+		wantSame(t, text, mustReadSheet(t, text, "").Trace, want.Trace)
+	}
+	for text, start := range map[string]string{
+		`{"e2e":[1,2],"outcome":["ok"]}`:                               "t: its lists differ in length",
+		`{"e2e":[1,"x"],"outcome":["ok","ok"]}`:                        "t: row:2: ",
+		`{"columns":["e2e","outcome"],"data":[[1,"ok"],[2]]}`:          "t: row 2 doesn't have",
+		"{\"e2e\":{\"50\":1,\"99\":2},\n\"ttft\":{\"50\":1,\"99\":2}}": "t: this is not a table",
+	} {
+		_, err := readSheet(t, text, "")
+		wantErrorStart(t, err, start)
 	}
 }

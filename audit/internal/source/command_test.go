@@ -59,7 +59,7 @@ func TestServingCommands(t *testing.T) {
 		{vllm + "--max-concurrency $C --model $M --random-range-ratio 0.2", "vllm closed random n=1000"},
 		{vllm + "--request-rate 5 $EXTRA_ARGS", "vllm open rate=5"},
 		{vllm + "--config load.yaml --max-concurrency 4", "vllm cap=4"},
-		{vllm + "--dataset-name timed_trace --num-prompts 9", "vllm timed_trace n=9"},
+		{vllm + "--dataset-name timed_trace --num-prompts 9", "vllm schedule timed_trace n=9"},
 		{script + "--request-rate 8 --burstiness 4 --max_concurrency=16", "vllm open gamma sharegpt rate=8 cv=0.5 cap=16 n=1000"},
 		{script + "--request-rate $R --goodput ttft:200 e2el:2000 --num-prompt 50", "vllm sharegpt n=50 ttft=0.2 e2e=2"},
 		{script + "--ramp-up-strategy linear --ramp-up-end-rps 9", "vllm open poisson sharegpt n=1000"},

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/traceaudit/traceaudit/audit/internal/trace"
 )
@@ -101,7 +103,7 @@ func ClassifyError(text []byte) Fault {
 		return Fault{}
 	}
 	text = finalException(text)
-	cause := withoutURLs(strings.ToLower(string(text[:min(len(text), longestCause)])))
+	cause := withoutURLs(strings.ToLower(string(plainSpaces(text[:min(len(text), longestCause)]))))
 	fault := Fault{Outcome: causeIn(cause), Status: statusIn(cause)}
 	if fault.Status != 0 {
 		fault.Outcome = outcomeOf(fault.Status, fault.Outcome)
@@ -109,11 +111,24 @@ func ClassifyError(text []byte) Fault {
 	return fault
 }
 
+// plainSpaces replaces the non-breaking and narrow spaces that a page or a word processor leaves in a text.
+func plainSpaces(text []byte) []byte {
+	if !slices.ContainsFunc(text, func(c byte) bool { return c >= utf8.RuneSelf }) {
+		return text
+	}
+	return bytes.Map(func(r rune) rune {
+		if unicode.Is(unicode.Zs, r) {
+			return ' '
+		}
+		return r
+	}, text)
+}
+
 func isNoError(text []byte) bool {
-	if len(text) > len("no error") {
+	if len(text) > longestWord {
 		return false
 	}
-	switch strings.ToLower(string(text)) {
+	switch strings.ToLower(string(plainSpaces(text))) {
 	case "", "-", "0", "0.0", "false", "no", "none", "null", "nil", "<nil>", "nan", "na", "n/a", "<na>", "{}", "[]",
 		"ok", "success", "no error", "no_error":
 		return true

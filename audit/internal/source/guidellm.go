@@ -27,7 +27,7 @@ var (
 
 func recogniseGuideLLM(head *table.Sniff) (schema.Role, bool) {
 	if head.Container != table.JSON {
-		return schema.TraceFile, isToolYAML(head, guidellmYAMLHead)
+		return schema.TraceFile, head.IsYAML(guidellmYAMLHead)
 	}
 	return schema.TraceFile,
 		head.HasAny("benchmarks.args.strategy.type_", "benchmarks.config.strategy.type_", "metadata.guidellm_version")
@@ -142,7 +142,7 @@ func readGuideLLM(in Input) ([]Run, error) {
 	decode := table.Decode[guidellmReport]
 	_, isJSON := guidellmIdentity(file)
 	if !isJSON {
-		decode = decodeToolYAML[guidellmReport]
+		decode = table.DecodeYAML[guidellmReport]
 	}
 	report, err := decode(file)
 	if err != nil {

@@ -24,7 +24,7 @@ var inferencePerfYAMLHead = regexp.MustCompile(`(?m)^load:.*\n(?:(?:[ \t#].*)?\n
 
 func recogniseInferencePerf(head *table.Sniff) (schema.Role, bool) {
 	if head.Container != table.JSON {
-		return schema.SettingsFile, isToolYAML(head, inferencePerfYAMLHead)
+		return schema.SettingsFile, head.IsYAML(inferencePerfYAMLHead)
 	}
 	// Its Prometheus reports have the same three members, with no count of the load.
 	if head.Has("load_summary.count") {
@@ -113,7 +113,7 @@ func readInferencePerf(in Input) ([]Run, error) {
 		return nil, err
 	}
 	if file := in.First(schema.SettingsFile); file != nil {
-		settings, err := decodeToolYAML[inferencePerfSettings](file)
+		settings, err := table.DecodeYAML[inferencePerfSettings](file)
 		if err != nil {
 			return nil, err
 		}

@@ -165,7 +165,7 @@ func (s *llmperfSummary) addTo(run *Run) {
 	if perMinute, ok := finite(s.PerMinute); ok {
 		reported.Throughput = schema.Known(schema.Stated{Value: perMinute / 60})
 		if perMinute > 0 && completed > 0 {
-			run.Tally.Duration = schema.Known(schema.Seconds(completed / perMinute * 60))
+			run.Tally.Duration, run.Tally.DurationImplied = schema.Known(schema.Seconds(completed/perMinute*60)), true
 			run.Notes = append(run.Notes, "LLMPerf writes no duration. It was worked out from the completed requests "+
 				"per minute, so it can't confirm that rate.")
 		}

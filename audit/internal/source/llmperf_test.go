@@ -21,6 +21,7 @@ func TestLLMPerfPair(t *testing.T) {
 	wantSame(t, "its time per token is not ours", len(reported.TPOT)+len(reported.ITL), 0)
 	wantSame(t, "throughput", reported.Throughput, schema.Known(schema.Stated{Value: 0.5}))
 	wantSame(t, "duration", run.Tally.Duration, schema.Known[schema.Seconds](4))
+	wantSame(t, "implied", run.Tally.DurationImplied, true)
 }
 
 func TestLLMPerfDiscardsRequestsOnlyInThreadedReleases(t *testing.T) {

@@ -11,7 +11,10 @@ import (
 )
 
 // MLPerf is what MLPerf Inference's LoadGen writes: a detail log, a summary for people, and a Chrome trace.
-var MLPerf = Format{Name: mlperfName, Recognise: recogniseMLPerf, Group: groupMLPerf, Read: readMLPerf, Command: mlperfCommand}
+var MLPerf = Format{
+	Name: mlperfName, Recognise: recogniseMLPerf, Group: groupMLPerf, Read: readMLPerf, Command: mlperfCommand,
+	LeavesEmpty: []string{"mlperf_log_trace", "mlperf_log_accuracy"},
+}
 
 const mlperfName = "mlperf"
 

@@ -35,6 +35,8 @@ type Format struct {
 	Recognise func(*table.Sniff) (schema.Role, bool)
 	// Group splits the tool's files in one folder into those that are read together. When it is nil, Pair does.
 	Group func(Files) []Files
+	// LeavesEmpty holds the stems of the files that the tool creates even with nothing to put in them.
+	LeavesEmpty []string
 	// Read reads one group. Its errors start with the path of the file at fault.
 	Read func(Input) ([]Run, error)
 	// Command returns what a command line declares, and false when the line doesn't call this tool.

@@ -21,6 +21,8 @@ const (
 	Requests
 	// Endings has ids with ends or outcomes, and nothing of how the requests began: the shape of a follow-up.
 	Endings
+	// Broken is a damaged file with too little left to tell.
+	Broken
 )
 
 // Survey tells whether a file met in a folder is a canonical trace. It asks for more than reading a named file does,
@@ -89,7 +91,7 @@ func damagedShape(f *store.File) Shape {
 	if l := bind(fields, nil); l.count(colDispatched, colEnded, colE2E, colTTFT) > 0 && len(l.bindings) > 2 {
 		return Requests
 	}
-	return NoEvidence
+	return Broken
 }
 
 // ReadAll returns the whole text of a small file.

@@ -86,6 +86,8 @@ func (r *vllmResult) run() (Run, error) {
 		Tally:  trace.Tally{Duration: positive[schema.Seconds](r.Duration), OutputTokens: total(r.OutputTokens)},
 	}
 	run.Label = loadLabel(run.Declared.Arrival)
+	// A trace that is replayed at its own times is written as an infinite rate.
+	run.Habits.HidesReplay = run.Declared.Arrival.Mode == schema.Batch || run.Declared.Arrival.Mode == schema.Closed
 	r.count(&run, completed)
 	if r.Ramp != "" {
 		run.Notes = append(run.Notes, "The rate was ramped up over the run, so no single rate is declared.")

@@ -38,9 +38,8 @@ func vllmCommandArrival(args commandLine) schema.Arrival {
 	if _, known := settings.Burstiness.Float(); !known {
 		arrival.Pattern = ""
 	}
-	// The result records a replay as an infinite rate. To declare a schedule here would set the two in conflict.
 	if args.has("self-timed") || args.text("", "dataset-name") == "timed_trace" && !args.has("no-self-timed") {
-		arrival = schema.Arrival{Concurrency: arrival.Concurrency}
+		arrival = schema.Arrival{Mode: schema.Schedule, Concurrency: arrival.Concurrency}
 	}
 	arrival.Requests = positiveTotal(args.number("1000", "num-prompts"))
 	return arrival

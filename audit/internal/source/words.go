@@ -61,7 +61,7 @@ func (v vocabulary) find(text []byte) (uint8, bool) {
 	}
 	var buffer [longestWord]byte
 	word := buffer[:0]
-	for _, c := range text[:min(len(text), longestWord)] {
+	for _, c := range plainSpaces(text[:min(len(text), longestWord)]) {
 		if c >= 'A' && c <= 'Z' {
 			c += 'a' - 'A'
 		}
@@ -115,7 +115,7 @@ func endingOf(text []byte) (ending, bool) {
 	if code, ok := outcomeWords.find(text); ok {
 		return ending(code), true
 	}
-	number, _, _ := bytes.Cut(bytes.TrimSpace(text), []byte(" "))
+	number, _, _ := bytes.Cut(bytes.TrimSpace(plainSpaces(text)), []byte(" "))
 	status, err := strconv.ParseInt(string(bytes.TrimSuffix(number, []byte(".0"))), 10, 32)
 	if err != nil {
 		return 0, false
@@ -151,6 +151,40 @@ func (b *binding) classifier() (func([]byte) (uint8, error), error) {
 		}
 		return classify(text)
 	}, nil
+}
+
+// relabelledFailures notes the words that plainly mean a failure, and that the config's mapping counts as successes.
+func (l *layout) relabelledFailures() []string {
+	b := l.of(colOutcome)
+	if b == nil {
+		return nil
+	}
+	var words []string
+	for _, theirs := range slices.Sorted(maps.Keys(b.values)) {
+		if ours, _ := endingOf([]byte(b.values[theirs])); ours == ending(trace.Success) && namesFailure(theirs) {
+			words = append(words, strconv.Quote(theirs))
+		}
+	}
+	if words == nil {
+		return nil
+	}
+	return []string{fmt.Sprintf("The config's columns.outcome.values counts %s as success, though that usually means "+
+		"a request that didn't succeed. The counts follow the config: ask its author why.", strings.Join(words, ", "))}
+}
+
+// namesFailure leaves out 0 and false, which are a success among gRPC's codes and in a field such as is_error.
+func namesFailure(text string) bool {
+	words := nameWords(text)
+	if slices.Contains(words, "no") || slices.Contains(words, "without") {
+		return false
+	}
+	return slices.ContainsFunc(append(words, text), func(word string) bool {
+		e, known := endingOf([]byte(word))
+		if e >= unanswered {
+			return known && isErrorStatus(e.status())
+		}
+		return e != 0 && e != ending(trace.Success) && !strings.EqualFold(word, "false")
+	})
 }
 
 var flagWords = newVocabulary(map[trace.Flag]string{trace.True: "true yes 1", trace.False: "false no 0"})

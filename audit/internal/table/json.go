@@ -25,6 +25,10 @@ type jsonTable struct {
 
 // openJSON leaves a fault after the first row for Read, so that the caller can tell damaged evidence from other files.
 func openJSON(f *store.File, jobs int) (Table, error) {
+	f, err := byRows(f)
+	if err != nil {
+		return nil, err
+	}
 	t := &jsonTable{file: f, jobs: max(jobs, 1)}
 	if err := withDocument(f, t.findRows, jsontext.AllowDuplicateNames(true)); err != nil {
 		return nil, err

@@ -235,7 +235,7 @@ func (r *chunkReader) decode(page dataPage) (run valueRun, err error) {
 		}
 		run.repeats = r.repeats
 	}
-	if page.encoding == format.RLEDictionary || page.encoding == format.PlainDictionary {
+	if page.encoding == format.RLEDictionary || page.encoding == format.PlainDictionary { //nolint:staticcheck // Older writers use it.
 		run.values, run.dictionary = &r.dictionary, r.dictionaries
 		r.indexes, err = decodeIndexes(r.indexes, page.values, present, r.dictionary.len())
 	} else {

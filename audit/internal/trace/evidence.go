@@ -72,6 +72,8 @@ type Habits struct {
 	RescalesSchedule bool
 	// RateVaries means that an open load was declared with no single rate, as in a ramp.
 	RateVaries bool
+	// HidesReplay means that the tool would have written the same settings had it replayed given times.
+	HidesReplay bool
 	// InitialBurst is how many requests it sends together at the start of a constant load.
 	InitialBurst int
 

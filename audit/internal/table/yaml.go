@@ -1,4 +1,4 @@
-package source
+package table
 
 import (
 	"bytes"
@@ -11,60 +11,59 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/traceaudit/traceaudit/audit/internal/store"
-	"github.com/traceaudit/traceaudit/audit/internal/table"
 )
 
-// largestToolYAML bounds a YAML file, whose parser holds about twenty times its size.
-const largestToolYAML = 256 << 20
+// largestYAML bounds a YAML file, whose parser holds about twenty times its size.
+const largestYAML = 256 << 20
 
-var toolYAMLLine = regexp.MustCompile(`^yaml: line (\d+):`)
+var yamlLine = regexp.MustCompile(`^yaml: line (\d+):`)
 
-var toolYAMLStart = regexp.MustCompile(`\A(?:\s*(?:#.*|---)\s*\n)*\s*[a-z_]+:\s`)
+var yamlStart = regexp.MustCompile(`\A(?:\s*(?:#.*|---)\s*\n)*\s*[a-z_]+:\s`)
 
-// isToolYAML tells YAML that matches a pattern from a log or a page that quotes the same.
-func isToolYAML(head *table.Sniff, pattern *regexp.Regexp) bool {
-	text := bytes.ReplaceAll(head.Head, []byte("\r"), []byte("\n"))
-	return toolYAMLStart.Match(text) && !bytes.Contains(text, []byte("\n```")) && pattern.Match(text)
+// IsYAML tells YAML that matches a pattern from a log or a page that quotes the same.
+func (s *Sniff) IsYAML(pattern *regexp.Regexp) bool {
+	text := bytes.ReplaceAll(s.Head, []byte("\r"), []byte("\n"))
+	return yamlStart.Match(text) && !bytes.Contains(text, []byte("\n```")) && pattern.Match(text)
 }
 
-// decodeToolYAML reads a tool's YAML as table.Decode reads its JSON. The JSON in between keeps every value on its
+// DecodeYAML reads YAML as Decode reads JSON. The JSON in between keeps every value on its
 // line, so that an error names the place in the YAML.
-func decodeToolYAML[T any](file *store.File) (none T, err error) {
+func DecodeYAML[T any](file *store.File) (none T, err error) {
 	reader, err := file.Text()
 	if err != nil {
 		return none, err
 	}
 	defer reader.Close()
-	text, err := io.ReadAll(io.LimitReader(reader, largestToolYAML+1))
+	text, err := io.ReadAll(io.LimitReader(reader, largestYAML+1))
 	if err != nil {
 		return none, err
 	}
-	if len(text) > largestToolYAML {
-		return none, fmt.Errorf("%s: the YAML is larger than %d MiB. Ask for the report as JSON.", file.Path, largestToolYAML>>20)
+	if len(text) > largestYAML {
+		return none, fmt.Errorf("%s: the YAML is larger than %d MiB. Ask for the report as JSON.", file.Path, largestYAML>>20)
 	}
 	var document yaml.Node
 	if err := yaml.Unmarshal(text, &document); err != nil {
 		// The parser's message can quote the file.
 		place := file.Path
-		if match := toolYAMLLine.FindStringSubmatch(err.Error()); match != nil {
+		if match := yamlLine.FindStringSubmatch(err.Error()); match != nil {
 			place += ":" + match[1]
 		}
 		return none, fmt.Errorf("%s: the YAML is damaged or cut off. Ask for the file as the tool wrote it.", place)
 	}
-	w := toolYAMLWriter{line: 1, limit: 8*len(text) + 1<<20}
+	w := yamlWriter{line: 1, limit: 8*len(text) + 1<<20}
 	if !w.write(&document, 0) {
 		return none, fmt.Errorf("%s:%d: the YAML nests or repeats itself beyond any report. Ask for the file as the tool wrote it.", file.Path, w.line)
 	}
-	return table.Decode[T](store.FromBytes(file.Path, w.json))
+	return Decode[T](store.FromBytes(file.Path, w.json))
 }
 
-type toolYAMLWriter struct {
+type yamlWriter struct {
 	json        []byte
 	line, limit int
 }
 
 // write appends a node, and reports false when aliases blow it up. Python's tags are ignored.
-func (w *toolYAMLWriter) write(node *yaml.Node, depth int) bool {
+func (w *yamlWriter) write(node *yaml.Node, depth int) bool {
 	if depth > store.MaxDepth || len(w.json) > w.limit {
 		return false
 	}
@@ -86,7 +85,7 @@ func (w *toolYAMLWriter) write(node *yaml.Node, depth int) bool {
 	}
 }
 
-func (w *toolYAMLWriter) collection(nodes []*yaml.Node, brackets string, depth int) bool {
+func (w *yamlWriter) collection(nodes []*yaml.Node, brackets string, depth int) bool {
 	w.json = append(w.json, brackets[0])
 	for i, node := range nodes {
 		isKey := brackets == "{}" && i%2 == 0
@@ -105,7 +104,7 @@ func (w *toolYAMLWriter) collection(nodes []*yaml.Node, brackets string, depth i
 }
 
 // scalar quotes numbers as well: a Number takes them so, and a version such as 0.5 stays text.
-func (w *toolYAMLWriter) scalar(node *yaml.Node) {
+func (w *yamlWriter) scalar(node *yaml.Node) {
 	switch tag, word := node.ShortTag(), strings.ToLower(node.Value); {
 	case tag == "!!null" || tag == "!!float" && word == ".nan":
 		w.json = append(w.json, "null"...)
@@ -118,6 +117,6 @@ func (w *toolYAMLWriter) scalar(node *yaml.Node) {
 	}
 }
 
-func (w *toolYAMLWriter) quote(text string) {
+func (w *yamlWriter) quote(text string) {
 	w.json, _ = jsontext.AppendQuote(w.json, text) // It mends invalid UTF-8, which is its only error.
 }
