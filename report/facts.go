@@ -56,7 +56,7 @@ func system(run *schema.Run) []string {
 
 func declared(run *schema.Run) []string {
 	c := run.Config
-	load := c.Arrival.String() + when(c.Window.Duration.IsKnown(), " for "+shown(c.Window.Duration))
+	load := c.Arrival.String() + when(c.Window.Duration.IsKnown(), when(c.Arrival.ThinkTime.Or(0) > 0, ",")+" for "+shown(c.Window.Duration))
 	return line(load, when(c.SLO != schema.SLO{}, "SLO "+c.SLO.String()))
 }
 
@@ -67,7 +67,7 @@ func observed(run *schema.Run) []string {
 		schema.CompletionDriven: "sends waited for responses",
 		schema.AllAtOnce:        "all sent at once",
 		schema.NoDependenceSeen: "no sign that sends waited for responses",
-		schema.BehaviorUnknown:  when(!o.CV.IsKnown(), "no send times") + when(o.CV.IsKnown(), "unknown whether sends waited for responses"),
+		schema.BehaviorUnknown:  when(run.Series == nil, "no send times") + when(run.Series != nil, "unknown whether sends waited for responses"),
 	}[o.Behavior]
 	if o.Behavior != schema.CompletionDriven && run.Config.Arrival.Mode == schema.Closed && o.CV.IsKnown() {
 		behavior = ""
@@ -168,7 +168,7 @@ func phases(p schema.Phases) []string {
 	return line(when(p.ColdStart.IsKnown(), "cold start "+shown(p.ColdStart)),
 		when(p.BurstRecovery.IsKnown(), "recovered "+shown(p.BurstRecovery)+" after the burst"),
 		when(p.NotRecoveredWithin.IsKnown(), "not recovered within "+shown(p.NotRecoveredWithin)+" of the burst"),
-		when(p.BurstFailures.IsKnown(), fmt.Sprintf("%s of its %s requests didn't succeed", count(p.BurstFailures), count(p.BurstRequests))))
+		when(p.BurstFailures.IsKnown(), fmt.Sprintf("%s of its %s didn't succeed", count(p.BurstFailures), counted(p.BurstRequests.Or(0), "request"))))
 }
 
 func cost(run *schema.Run) []string {

@@ -62,7 +62,9 @@ func (a Arrival) String() string {
 	if rate, ok := a.Rate.Get(); ok {
 		parts = append(parts, rate.String())
 	}
-	if n, ok := a.Concurrency.Get(); ok && a.Mode == Closed {
+	if n, ok := a.Concurrency.Get(); ok && a.Mode == Closed && a.ThinkTime.Or(0) > 0 {
+		parts = append(parts, "a population of "+humanize.Comma(int64(n)))
+	} else if ok && a.Mode == Closed {
 		parts = append(parts, humanize.Comma(int64(n))+" outstanding")
 	} else if ok {
 		parts = append(parts, fmt.Sprintf("at most %s in flight", humanize.Comma(int64(n))))

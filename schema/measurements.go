@@ -156,3 +156,9 @@ type Series struct {
 	// Lag is the worst lag of the sends in each step.
 	Lag []Optional[Seconds] `json:"lag,omitempty"`
 }
+
+// Limit brackets a capacity between two dispatch rates of a sweep.
+type Limit struct {
+	Served    Rate `json:"served"`
+	NotServed Rate `json:"not_served"`
+}

@@ -98,6 +98,8 @@ type Run struct {
 	// and no backlog grew.
 	Served Optional[bool] `json:"served"`
 
+	// Limit is nil unless the run's sweep shows one.
+	Limit *Limit `json:"limit,omitempty"`
 	// Series is nil without send times.
 	Series *Series `json:"series,omitempty"`
 

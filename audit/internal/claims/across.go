@@ -13,9 +13,10 @@ import (
 func Across(runs []schema.Run) {
 	for _, sweep := range sweeps(runs) {
 		answerTogether(sweep)
-		limit := capacityLimit(sweep)
+		answer, limit := capacityLimit(sweep)
 		for _, run := range sweep {
-			setCoverage(run, CapacityLimit, limit)
+			run.Limit = limit
+			setCoverage(run, capacityLimitID, answer)
 		}
 	}
 	for _, alike := range repeats(runs) {
@@ -27,7 +28,7 @@ func Across(runs []schema.Run) {
 			c = tested("%s in this audit share these conditions.", say.Of(n, "run"))
 		}
 		for _, run := range alike {
-			setCoverage(run, repeatability, c)
+			setCoverage(run, repeatabilityID, c)
 		}
 	}
 }
@@ -71,12 +72,12 @@ func answerTogether(sweep []*schema.Run) {
 }
 
 // capacityLimit looks for a load that was served and a higher one, really offered, that wasn't.
-func capacityLimit(sweep []*schema.Run) schema.Coverage {
+func capacityLimit(sweep []*schema.Run) (schema.Coverage, *schema.Limit) {
 	var served, overloads []schema.Rate
 	for _, run := range sweep {
 		rate, known := run.Rates.Dispatched.Get()
 		switch {
-		case !known || !IsTested(run, "independent-arrivals"):
+		case !known || !isTested(run, "independent-arrivals"):
 		case run.Served.Is(true):
 			served = append(served, rate)
 		case run.Served.Is(false):
@@ -85,16 +86,17 @@ func capacityLimit(sweep []*schema.Run) schema.Coverage {
 	}
 	switch {
 	case len(sweep) == 1:
-		return untested(AskForSweep, "One load can't show where the limit is.")
+		return untested(AskForSweep, "One load can't show where the limit is."), nil
 	case len(served)+len(overloads) == 0:
-		return fellShort(AskForSweep, "No run of the sweep shows both that requests arrived by the clock and how they fared.")
+		return fellShort(AskForSweep, "No run of the sweep shows both that requests arrived by the clock and how they fared."), nil
 	case len(served) == 0:
-		return fellShort(AskForSweep, "The sweep shows no load that was served; the lowest that wasn't is %v.", slices.Min(overloads))
+		return fellShort(AskForSweep, "The sweep shows no load that was served; the lowest that wasn't is %v.", slices.Min(overloads)), nil
 	}
 	highest := slices.Max(served)
 	const distinctly = 1.05
 	if overloads = slices.DeleteFunc(overloads, func(r schema.Rate) bool { return r < highest*distinctly }); len(overloads) == 0 {
-		return fellShort(AskForSweep, "The sweep served %v, and shows no higher load that was offered and not served.", highest)
+		return fellShort(AskForSweep, "The sweep served %v, and shows no higher load that was offered and not served.", highest), nil
 	}
-	return tested("The sweep served %v, and didn't serve %v.", highest, slices.Min(overloads))
+	limit := &schema.Limit{Served: highest, NotServed: slices.Min(overloads)}
+	return tested("The sweep served %v, and didn't serve %v.", limit.Served, limit.NotServed), limit
 }

@@ -101,7 +101,7 @@ func (t trial) doubts(a measure.Attainment) (doubts []string) {
 		doubts = append(doubts, "the format drops failed requests")
 	}
 	if a.Worst() < t.attainment-1e-12 {
-		doubts = append(doubts, fmt.Sprintf("it hangs on %s with no known outcome or timing: between %v and %v %s, and the claim needs %v",
+		doubts = append(doubts, fmt.Sprintf("it hangs on %s of which the evidence can't tell: between %v and %v %s, and the claim needs %v",
 			say.Of(a.Open, "request"), schema.Share(a.Worst()), schema.Share(a.Best()), t.goal(), schema.Share(t.attainment)))
 	}
 	if enough, possible := measure.Enough(t.attainment).Get(); !possible {

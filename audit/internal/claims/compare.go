@@ -43,6 +43,7 @@ func (t trial) compareLoads() (c comparison, wrongKind string) {
 	if limit, capped := declared.Concurrency.Get(); capped && limit < t.claim.Arrival.Concurrency.Or(sent) {
 		c.note(true, false, "at most %s were in flight", say.Count(limit))
 	}
+	c.note(t.run.Sends.Recorded && declaredLoad(t.run).Status == schema.Untested, false, "the requests weren't all sent at once")
 	return c, ""
 }
 
@@ -82,6 +83,7 @@ func (t trial) compareArrivals() (c comparison, wrongKind string) {
 	default:
 		c.note(false, cv > 1+slack, "arrivals were burstier than Poisson (CV %s)", say.Number(cv))
 	}
+	c.note(false, t.demand == nil && (run.HasBurst() || run.Habits.RateVaries), "the rate was higher for a part of the run")
 	t.comparePeaks(&c)
 	return c, ""
 }
@@ -116,7 +118,7 @@ func (t trial) comparePopulations() (c comparison, wrongKind string) {
 	}
 	least, most := float64(users), float64(users)
 	if run.Population.Short || run.Population.Thin {
-		least = run.Population.Held.Or(0)
+		least = run.Population.Users
 	}
 	if run.Population.Exceeded {
 		most = max(float64(run.Observed.PeakInFlight.Or(0)), run.Observed.MeanInFlight.Or(0))

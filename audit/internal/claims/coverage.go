@@ -12,8 +12,8 @@ import (
 
 // The coverage ids that take more than one run to answer.
 const (
-	CapacityLimit = "capacity-limit"
-	repeatability = "repeatability"
+	capacityLimitID = "capacity-limit"
+	repeatabilityID = "repeatability"
 )
 
 // AskForSweep describes the evidence for a capacity.
@@ -34,9 +34,9 @@ var questions = []question{
 	{"cold-start", coldStart},
 	{"burst-recovery", burstRecovery},
 	{"sustained-load", sustainedLoad},
-	{CapacityLimit, nil},
+	{capacityLimitID, nil},
 	{"output-quality", outputQuality},
-	{repeatability, nil},
+	{repeatabilityID, nil},
 }
 
 // CoverageIDs lists the standing questions.
@@ -59,8 +59,8 @@ func Cover(run *measure.Run) []schema.Coverage {
 	return coverage
 }
 
-// IsTested reports whether a run examined a standing question.
-func IsTested(run *schema.Run, id string) bool {
+// isTested reports whether a run examined a standing question.
+func isTested(run *schema.Run, id string) bool {
 	return slices.ContainsFunc(run.Coverage, func(c schema.Coverage) bool { return c.ID == id && c.Status == schema.Tested })
 }
 

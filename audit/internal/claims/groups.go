@@ -1,7 +1,10 @@
 package claims
 
 import (
+	"fmt"
+	"hash/crc32"
 	"path"
+	"slices"
 
 	"github.com/traceaudit/traceaudit/schema"
 )
@@ -37,29 +40,42 @@ func groupBy[K comparable](runs []schema.Run, key func(i int) K) (groups [][]*sc
 // sweeps groups the runs that measured one thing at several loads. A tool can say so itself. Otherwise runs belong
 // together when they name the same system, agree in all else that they declare, and lie side by side: as files of one
 // folder, or each alone in a folder of one parent. Runs that name no system may be of different ones.
+// Those of a group with several loads are marked as its sweep.
 func sweeps(runs []schema.Run) [][]*schema.Run {
 	type key struct {
 		subject
-		format, place string
-		alone         int
+		id    string
+		alone int
 	}
 	inFolder := map[string]int{}
 	for i := range runs {
 		inFolder[folderOf(&runs[i])]++
 	}
-	return groupBy(runs, func(i int) key {
+	ids := map[*schema.Run]string{}
+	groups := groupBy(runs, func(i int) key {
 		run := &runs[i]
-		k := key{subject: subjectOf(run), format: run.Format, place: folderOf(run)}
+		k, place := key{subject: subjectOf(run), id: run.Sweep}, folderOf(run)
+		if inFolder[place] == 1 {
+			place = path.Join(place, "..", "*")
+		}
 		switch {
-		case run.Sweep != "":
-			k.place = run.Sweep
+		case k.id != "":
 		case k.system.Name == "" && k.system.Model == "":
 			k.alone = i + 1
-		case inFolder[k.place] == 1:
-			k.place = path.Join(k.place, "..") + "/*"
+		default:
+			k.id = fmt.Sprintf("%s#%08x", place, crc32.ChecksumIEEE(fmt.Appendf(nil, "%s %#v", run.Format, k.subject)))
 		}
+		ids[run] = k.id
 		return k
 	})
+	for _, group := range groups {
+		if slices.ContainsFunc(group, func(run *schema.Run) bool { return run.Config.Arrival != group[0].Config.Arrival }) {
+			for _, run := range group {
+				run.Sweep = ids[run]
+			}
+		}
+	}
+	return groups
 }
 
 func folderOf(run *schema.Run) string {

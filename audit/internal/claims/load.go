@@ -54,6 +54,8 @@ func timedLoad(run *measure.Run) schema.Coverage {
 		return fellShort(ask, "Sends ran up to %v behind schedule.", run.Lateness.Lag.Max.Or(0))
 	case run.Spacing.Mismatch:
 		return fellShort(ask, "The sends weren't spaced as declared.")
+	case !run.Offered.Judged && run.Rates.Intended.IsKnown():
+		return fellShort(ask, "The send times are too few, or too mixed with others, to show a rate.")
 	case !run.Offered.Judged:
 		return fellShort("Supply the time at which each request was due.", "There is no rate or schedule to hold the send times against.")
 	case run.Lateness.Judged:

@@ -8,7 +8,7 @@ import (
 // Attainment sorts the requests that were sent by whether they succeeded within an SLO.
 type Attainment struct {
 	Met, Missed int
-	// Open counts the requests that may yet have done either.
+	// Open counts the requests of which the evidence can't tell.
 	Open int
 }
 
@@ -32,6 +32,8 @@ const (
 // limits is an SLO in the trace's units. An absent limit is NoTime.
 type limits struct {
 	ttft, tpot, e2e trace.Nanos
+	// tick is how near a limit a timing must be for a coarse clock to leave it open.
+	tick trace.Nanos
 }
 
 func newLimits(slo schema.SLO) limits {
@@ -41,7 +43,7 @@ func newLimits(slo schema.SLO) limits {
 		}
 		return trace.NoTime
 	}
-	return limits{of(slo.TTFT), of(slo.TPOT), of(slo.E2E)}
+	return limits{ttft: of(slo.TTFT), tpot: of(slo.TPOT), e2e: of(slo.E2E)}
 }
 
 // Attain holds every request that was sent against an SLO, timed from the intended time where that is known.
@@ -51,8 +53,11 @@ func (r *Run) Attain(slo schema.SLO) (a Attainment) {
 		return a
 	}
 	c, l := r.cohort, newLimits(slo)
+	if tick := r.latencyTick(); tick > trace.Millisecond {
+		l.tick = tick
+	}
 	for i := range c.Rows {
-		if c.Outcome[i] == trace.Undispatched {
+		if c.Outcome[i] == trace.Undispatched || (c.windowed && c.begin(i) >= c.cutoff) {
 			continue
 		}
 		lag := max(between(r.Lateness.intended.At(i), c.sentAt(i), 0), 0)
@@ -89,10 +94,10 @@ func (c *cohort) standing(i int, l limits, lag trace.Nanos) standing {
 			ttft = e2e
 		}
 	}
-	s := max(within(after(ttft, lag), l.ttft), within(after(e2e, lag), l.e2e))
+	s := max(within(after(ttft, lag), l.ttft, l.tick), within(after(e2e, lag), l.e2e, l.tick))
 	// An answer of one token has no time per token to miss.
-	if c.OutputTokens.At(i) != 1 {
-		s = max(s, within(c.tpot(i), l.tpot))
+	if tokens := c.OutputTokens.At(i); tokens != 1 && l.tpot.Known() {
+		s = max(s, within(c.tpot(i), l.tpot, l.tick/trace.Nanos(max(tokens, 2)-1)))
 	}
 	if outcome != trace.Success {
 		return max(s, open)
@@ -100,11 +105,11 @@ func (c *cohort) standing(i int, l limits, lag trace.Nanos) standing {
 	return s
 }
 
-func within(value, limit trace.Nanos) standing {
+func within(value, limit, tick trace.Nanos) standing {
 	switch {
 	case !limit.Known():
 		return met
-	case !value.Known():
+	case !value.Known(), value > limit-tick && value < limit+tick:
 		return open
 	case value > limit:
 		return missed

@@ -66,6 +66,7 @@ func (c *cohort) layWindow(window schema.Window) error {
 	first, last := c.firstBegin(), c.lastEvent()
 	c.start, c.cutoff, c.watchedUntil, c.warmups[1] = first, last, last, &requests{}
 	if !first.Known() {
+		c.layWindowOnEnds(window)
 		return nil
 	}
 	if start, ok := window.Start.Get(); ok {
@@ -82,6 +83,16 @@ func (c *cohort) layWindow(window schema.Window) error {
 			"Give window.start on that clock, or leave it out", c.start.Seconds(), first.Seconds(), max(first, last).Seconds())
 	}
 	return nil
+}
+
+// layWindowOnEnds serves a trace with no send times, whose window can only be placed by its declared start.
+func (c *cohort) layWindowOnEnds(window schema.Window) {
+	start, placed := window.Start.Get()
+	if duration, ok := window.Duration.Get(); ok && placed && c.cutoff.Known() {
+		whole, from := c.requests, max(min(trace.Nanos(start), trace.MaxTime), -trace.MaxTime)
+		c.requests, c.warmups[1] = whole.split(func(i int) bool { return !whole.EndedAt.At(i).Known() || whole.EndedAt[i] >= from })
+		c.cutoff = min(from+trace.FromSeconds(duration), trace.MaxTime)
+	}
 }
 
 // firstBegin is the first intended time, else the first dispatch.
@@ -118,11 +129,7 @@ func (c *cohort) atCutoff(i int) trace.Outcome {
 
 // sentLate reports whether request i was sent after the cutoff.
 func (c *cohort) sentLate(i int) bool {
-	sent := c.DispatchedAt.At(i)
-	if !sent.Known() || !c.cutoff.Known() {
-		return false
-	}
-	return sent > c.cutoff || (c.windowed && c.begin(i) >= c.cutoff)
+	return c.cutoff.Known() && (c.DispatchedAt.At(i) > c.cutoff || (c.windowed && c.begin(i) >= c.cutoff))
 }
 
 // age is how long an unfinished request had been waiting when it was last seen.
@@ -148,4 +155,21 @@ func (c *cohort) hasBurst() bool {
 		}
 	}
 	return false
+}
+
+// align drops the times of a schedule that the warm-up used, and times the rest from the window's start.
+func (c *cohort) align(schedule trace.Times) trace.Times {
+	used, marked := c.warmups[1].Rows, c.warmups[0].Rows
+	if len(schedule) > c.Rows+used+marked/2 {
+		used += marked
+	}
+	if used >= len(schedule) {
+		return schedule
+	}
+	shift := between(c.start, c.firstBegin(), 0) - schedule[used]
+	aligned := make(trace.Times, len(schedule)-used)
+	for i := range aligned {
+		aligned[i] = schedule[used+i] + shift
+	}
+	return aligned
 }

@@ -64,11 +64,17 @@ func (r *Run) billRows() bill {
 			output.add(c.attempts.OutputTokens.At(i))
 		}
 	}
-	b := bill{requests: schema.Known(requests)}
-	if input.rows > 0 {
+	for i, m := range c.marks {
+		if m&followedUp != 0 && c.Billed.At(i) != trace.False && !c.sentLate(i) {
+			output.add(c.OutputTokens.At(i))
+		}
+	}
+	// Failures often have no count, but a success without one would be billed for nothing.
+	b, enough := bill{requests: schema.Known(requests)}, max(min(r.Cohort.Success.Or(0), requests)*99/100, 1)
+	if input.rows >= enough {
 		b.input = schema.Known(input.sum)
 	}
-	if output.rows > 0 {
+	if output.rows >= enough {
 		b.output = schema.Known(output.sum)
 	}
 	return b

@@ -39,8 +39,9 @@ func (r *Run) dependence(users *sessions) Dependence {
 	if !r.Sends.Recorded {
 		return r.saturatedCap()
 	}
-	// A schedule that was kept proves that nothing waited.
-	if r.keptSchedule() || !r.flight.whole() {
+	// A schedule that was kept proves that nothing waited, unless it is just a copy of the send times.
+	copied := !r.Lateness.Rebuilt && r.Lateness.Lag.Max.Is(0) && r.Lateness.Lag.Mean.Is(0)
+	if (r.keptSchedule() && !copied) || !r.flight.whole() {
 		return Dependence{}
 	}
 	prompt := r.promptness()
@@ -64,7 +65,7 @@ func (r *Run) dependence(users *sessions) Dependence {
 }
 
 func (r *Run) keptSchedule() bool {
-	return r.Lateness.Judged && !r.Lateness.Late && !r.Offered.Missed && r.Config.Arrival.Mode != schema.Closed
+	return r.Lateness.Judged && !r.Lateness.Late && (!r.Offered.Missed || r.Offered.ScheduleAtFault) && r.Config.Arrival.Mode != schema.Closed
 }
 
 // promptness is how soon after an end a send counts as its refill. It is small beside the spread of the latencies,

@@ -30,6 +30,8 @@ type Figure struct {
 	Covers schema.Population
 	// Requests is how many stand behind it, where that is known.
 	Requests schema.Optional[int]
+	// Successes of Sent requests are what a figure over successes covers. Both are fewer for a cut of the run.
+	Successes, Sent int
 }
 
 func (r *Run) figures() []Figure {

@@ -110,6 +110,10 @@ func (r *Run) ledgerViews() []ledgerView {
 		counts.Intended = schema.Known(t.sent() + t[len(t)-1])
 		views = append(views, ledgerView{basis, counts})
 	}
+	if r.Cohort.Dispatched != r.Eventual.Dispatched {
+		inWindow, _ := c.split(func(i int) bool { return !c.sentLate(i) })
+		view("the rows sent in the window", inWindow)
+	}
 	if r.FollowUp != nil {
 		before, _ := fold(c.attempts, &RowFaults{})
 		view("the rows, before the follow-up", before)
@@ -146,7 +150,8 @@ func (r *Run) BrokenSums() (broken []string) {
 		broken = append(broken, fmt.Sprintf("The load declares %s requests, but %s are reported as intended.",
 			say.Count(declared), say.Count(c.Intended.Or(0))))
 	}
-	if sent := r.Cohort.Dispatched.Or(r.Cohort.Success.Or(0)); len(broken) == 0 && r.Intent != NoIntent && r.excess(sent, r.Planned) {
+	if sent := r.Cohort.Dispatched.Or(r.Cohort.Success.Or(0)); len(broken) == 0 && r.Intent != NoIntent && !r.mayOutlastWindow() &&
+		r.excess(sent-r.Faults.UntiedRetries, r.Planned) {
 		broken = append(broken, fmt.Sprintf("%s requests were sent, but the declared load has only %s.",
 			say.Count(sent), say.Count(r.Planned)))
 	}

@@ -77,7 +77,7 @@ func (r *Run) latencyFigure(timing string, stat statistic, reported schema.State
 	} else if f.Covers != "" {
 		f.Requests = schema.Known(r.Seen())
 	}
-	if !r.HasRows {
+	if f.Successes, f.Sent = r.Eventual.Success.Or(r.Seen()), r.Seen(); !r.HasRows {
 		return f
 	}
 
@@ -88,30 +88,61 @@ func (r *Run) latencyFigure(timing string, stat statistic, reported schema.State
 		f.Basis = "the rows lack this timing"
 		return f
 	}
-	// A basis that gives the figure to its last digit beats one that only comes within tolerance.
-	for _, tolerance := range []float64{1e-6, r.Limits.Figure} {
-		for _, g := range groups {
-			if value, how, ok := q.match(g.sample(), tolerance); ok {
-				f.Covers, f.Requests = g.covers, schema.Known(g.requests())
-				if g.misleading && !r.harmless(q, value, groups) {
-					if f.Status, f.Basis = schema.Misleading, g.name; hasHonest {
-						f.Recomputed = schema.Known(q.own(honest.sample()))
-					}
-					return f
-				}
-				return f.found(schema.Reproduced, value, g.name+how)
-			}
+	if g, value, how := r.findBasis(q, groups, r.tickOf(timing)); g != nil {
+		if f.Covers, f.Requests = g.covers, schema.Known(g.requests()); g.among > 0 {
+			f.Successes, f.Sent = g.requests(), g.among
 		}
+		if !g.misleading || r.harmless(q, value, groups) {
+			return f.found(schema.Reproduced, value, g.name+how)
+		}
+		if f.Status, f.Basis = schema.Misleading, g.name; hasHonest {
+			f.Recomputed = schema.Known(q.own(honest.sample()))
+		}
+		return f
 	}
 	if !hasHonest || !r.recomputable(timing) {
 		f.Basis = "the rows lack this timing"
 		return f
 	}
-	if r.Config.Reported.Population == schema.OfDispatched && r.Eventual.Unfinished.Or(0) > 0 && reported.Value > q.own(honest.sample()) {
+	ours := q.own(honest.sample())
+	switch overAll := r.Config.Reported.Population == schema.OfDispatched; {
+	case overAll && f.P > 1-float64(r.Unsuccessful)/float64(r.Seen()):
+		f.Status, f.Basis = schema.Mismatch, "too many requests failed for that percentile of all that were sent to exist"
+	case overAll && r.Eventual.Unfinished.Or(0) > 0 && reported.Value > ours:
 		f.Basis = "it depends on requests that have no known end"
-		return f
+	case math.Abs(reported.Value-ours) <= r.tickOf(timing):
+		f.Basis = "the trace's clock is too coarse to show it"
+	default:
+		return f.found(schema.Mismatch, ours, "no population and convention give it")
 	}
-	return f.found(schema.Mismatch, q.own(honest.sample()), "no population and convention give it")
+	return f
+}
+
+// findBasis returns the group that gives a figure, or nil. The stated population has the first try. After it, a basis
+// that gives every digit beats one that only comes within tolerance and a tick of the clock.
+func (r *Run) findBasis(q question, groups []*group, tick float64) (found *group, value float64, how string) {
+	stated := slices.DeleteFunc(slices.Clone(groups), func(g *group) bool {
+		return g.misleading || g.covers != schema.OfEnded
+	})
+	for _, candidates := range [][]*group{stated, groups} {
+		for _, tolerance := range []float64{1e-6, r.Limits.Figure + min(tick/max(q.reported.Value, tick, 1e-9), 0.05)} {
+			for _, g := range candidates {
+				if value, how, ok := q.match(g.sample(), tolerance); ok {
+					return g, value, how
+				}
+			}
+		}
+	}
+	return nil, 0, ""
+}
+
+// tickOf is how far the trace's rounding can move one request's timing, in seconds.
+func (r *Run) tickOf(timing string) float64 {
+	tick := float64(r.latencyTick().Seconds())
+	if timing == "tpot" || timing == "itl" {
+		return tick / max(r.Work.MeanOutputTokens.Or(2)/2-1, 1)
+	}
+	return tick
 }
 
 func firstHonest(groups []*group) (*group, bool) {

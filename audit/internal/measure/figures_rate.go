@@ -56,6 +56,13 @@ func (r *Run) rateFigures() (figures []Figure) {
 	return figures
 }
 
+func plus(a, b count, sign int) count {
+	if !a.IsKnown() || !b.IsKnown() {
+		return count{}
+	}
+	return schema.Known(a.Or(0) + sign*b.Or(0))
+}
+
 func (r *Run) window() stretch { return stretch{"the window", r.Config.Window.Duration} }
 
 // wholeRun lists the times that cover every completion.
@@ -120,6 +127,9 @@ func (r *Run) throughput(reported schema.Stated) Figure {
 	misleading = append(misleading, quotients([]amount{
 		{"all that ended, failures included,", ended(r.Cohort)}, {"all that ended, failures included,", ended(r.Eventual)},
 		{"all that were sent", r.Cohort.Dispatched}, {"all that were sent", r.Eventual.Dispatched}, {"all attempts", attempts},
+		{"successes and unfinished requests", plus(r.Cohort.Success, r.Cohort.Unfinished, 1)},
+		{"all that weren't rejected", plus(r.Cohort.Dispatched, r.Cohort.Rejected, -1)},
+		{"all that weren't rejected", plus(r.Eventual.Dispatched, r.Eventual.Rejected, -1)},
 	}, append(r.sending(), r.wholeRun()...))...)
 	if sent, ok := r.Rates.Dispatched.Get(); ok {
 		misleading = append(misleading, basis{"the rate of sending", float64(sent)})
@@ -152,9 +162,23 @@ func (r *Run) rowRates() (bases []basis) {
 		bases = nil
 	}
 	if r.Eventual.Warmup.Or(0) > 0 {
+		bases = append(bases, r.steadyState("successes", func(*requests, int) int { return 1 })...)
 		add("successes, warm-up included, / first send to last end", c.requests, c.warmups[0], c.warmups[1])
 	}
 	return bases
+}
+
+// steadyState divides what ended in the window by the window, whenever it was sent.
+func (r *Run) steadyState(name string, worth func(q *requests, i int) int) []basis {
+	c, n := r.cohort, 0
+	for _, q := range []*requests{c.requests, c.warmups[0], c.warmups[1]} {
+		for i, end := range q.EndedAt {
+			if q.Outcome[i] == trace.Success && end.Known() && end >= c.start && end <= c.cutoff {
+				n += worth(q, i)
+			}
+		}
+	}
+	return quotients([]amount{{name + " that ended in the window", schema.Known(n)}}, []stretch{r.window()})
 }
 
 func (r *Run) target() []basis {
@@ -188,6 +212,10 @@ func (r *Run) tokenThroughput(reported schema.Stated) Figure {
 	honest := r.honestRates("output tokens of successes", r.Work.atCutoff.tokens, r.Work.eventual.tokens)
 	misleading := quotients([]amount{{"output tokens, late ones included,", r.Work.eventual.tokens}}, r.sending())
 	if r.HasRows {
+		if r.Eventual.Warmup.Or(0) > 0 {
+			tokens := func(q *requests, i int) int { return int(max(q.OutputTokens.At(i), 0)) }
+			honest = append(honest, r.steadyState("output tokens of successes", tokens)...)
+		}
 		var all, input, asked total
 		for i, outcome := range r.cohort.Outcome {
 			if all.add(r.cohort.OutputTokens.At(i)); outcome == trace.Success {
@@ -208,6 +236,11 @@ func (r *Run) tokenThroughput(reported schema.Stated) Figure {
 // judgeRate tries the honest bases of a rate, and then the misleading ones.
 func (r *Run) judgeRate(name string, reported schema.Stated, ours schema.Optional[schema.Rate], honest, misleading []basis) Figure {
 	f := unverifiable(name, RateFigure, reported, "the evidence lacks its count or its duration")
+	// A round target can't pass as the rounding of a rate that lost requests.
+	lossy := float64(r.Seen()-r.Eventual.Success.Or(r.Seen())) > r.Limits.Throughput*float64(r.Seen())
+	if lossy && r.Rates.Intended.Is(schema.Rate(reported.Value)) {
+		reported.Step = min(reported.Step, 2*r.Limits.Throughput*reported.Value)
+	}
 	if b, ok := r.closest(reported, honest); ok {
 		if !r.HasRows {
 			b.name = "the summary's own " + b.name
@@ -250,7 +283,7 @@ func (r *Run) closest(reported schema.Stated, bases []basis) (best basis, found 
 }
 
 func (r *Run) capacity(reported schema.Stated) Figure {
-	why := "one load can't show a limit"
+	why := "only a sweep can show it: see capacity-limit"
 	users, latency := r.Config.Arrival.Concurrency.Or(0), r.Latency.E2E.Success
 	switch {
 	case r.Config.Arrival.Mode == schema.Closed && latency.Mean.Or(0) > 0 &&

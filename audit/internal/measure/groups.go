@@ -16,6 +16,8 @@ type group struct {
 	values     *sample
 	// behind counts the requests, where the values are not one per request.
 	behind count
+	// among is how many requests were sent in the group's cut of the run, and 0 for the whole of it.
+	among int
 }
 
 func (g *group) sample() *sample {
@@ -76,9 +78,11 @@ func (r *Run) groups(timing string) (groups []*group) {
 		groups = append(groups, r.successGroups(read)...)
 		groups = append(groups, r.endedGroups(read)...)
 	}
-	if read := readings(timing)[0]; timing == "e2e" || timing == "ttft" {
-		groups = append(groups, r.scheduleGroups(read)...)
-		groups = append(groups, r.paddedGroups(read)...)
+	if timing == "e2e" || timing == "ttft" {
+		groups = append(groups, r.scheduleGroups(readings(timing)[0])...)
+	}
+	if timing != "itl" {
+		groups = append(groups, r.paddedGroups(readings(timing)[0])...)
 	}
 	stated := r.Config.Reported.Population
 	order := func(g *group) int {
@@ -117,11 +121,15 @@ func (r *Run) variants(read reading, name string, covers schema.Population, in f
 	all := func(int) bool { return true }
 	add("", c.requests, all)
 	if r.Cohort != r.Eventual {
-		add(" by the cutoff", c.requests, func(i int) bool { return c.atCutoff(i) == c.outcome(i) })
-		add(" sent in the window", c.requests, func(i int) bool { return !c.sentLate(i) })
+		inWindow := r.Cohort.Dispatched.Or(0)
+		add(" sent in the window", c.requests, func(i int) bool { return !c.sentLate(i) }).among = inWindow
+		if c.succeededOnlyInWindow() {
+			groups[0].among = inWindow
+		}
+		add(" by the cutoff", c.requests, func(i int) bool { return c.atCutoff(i) == c.outcome(i) }).among = inWindow
 	}
 	if r.FollowUp != nil {
-		add(" before the follow-up", c.requests, func(i int) bool { return c.marks[i]&followedUp == 0 })
+		add(" before the follow-up", c.requests, func(i int) bool { return c.marks[i]&followedUp == 0 }).among = r.Seen()
 	}
 	if r.Work.False.Count > 0 {
 		add(" with output", c.requests, func(i int) bool { return c.marks[i]&falseSuccess == 0 })
@@ -141,6 +149,16 @@ func (r *Run) variants(read reading, name string, covers schema.Population, in f
 		}
 	}
 	return groups
+}
+
+// succeededOnlyInWindow reports whether a figure over all successes is also one over those sent in the window.
+func (c *cohort) succeededOnlyInWindow() bool {
+	for i, outcome := range c.Outcome {
+		if outcome == trace.Success && c.sentLate(i) {
+			return false
+		}
+	}
+	return true
 }
 
 func (r *Run) successGroups(read reading) []*group {

@@ -141,3 +141,18 @@ func (r *Run) Untimed() int {
 	}
 	return n
 }
+
+// latencyTick is the resolution of the latencies. They share it with the clock unless they were recorded apart.
+func (r *Run) latencyTick() trace.Nanos {
+	if !r.cohort.endsDerived {
+		return r.flight.sharedTick
+	}
+	var divisor trace.Nanos
+	for i := 0; i < r.cohort.Rows && divisor != 1; i++ {
+		divisor = gcd(divisor, micros(max(r.cohort.e2e(i), 0)))
+	}
+	if r.Latency.E2E.Success.P50 == r.Latency.E2E.Success.Max && divisor*trace.Microsecond < trace.Second {
+		return 0 // One value throughout says nothing of the clock.
+	}
+	return tickFor(divisor)
+}

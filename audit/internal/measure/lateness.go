@@ -106,8 +106,8 @@ func (r *Run) rebuildSchedule(limit trace.Nanos) trace.Times {
 // declaredSlots returns the time of the k-th request, from the first, or nil when the declaration doesn't fix it.
 func (r *Run) declaredSlots(limit trace.Nanos) func(k int) trace.Nanos {
 	sends := r.flight.sends
-	if len(r.Schedule) >= len(sends) {
-		return r.Schedule.At
+	if len(r.schedule) >= len(sends) {
+		return r.schedule.At
 	}
 	declared, known := r.Config.Arrival.Rate.Get()
 	if !known || !r.declaredCV().Is(0) || !r.steady() || r.Habits.InitialBurst > 0 {

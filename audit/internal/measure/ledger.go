@@ -157,11 +157,11 @@ func (r *Run) retries() (atCutoff, eventual count) {
 // plannedByClock counts the requests that a schedule file, or a constant rate, puts in the window.
 func (r *Run) plannedByClock() (Intent, int) {
 	duration, windowed := r.Config.Window.Duration.Get()
-	if len(r.Schedule) > 0 {
+	if len(r.schedule) > 0 {
 		if !windowed {
-			return RecordedIntent, len(r.Schedule)
+			return RecordedIntent, len(r.schedule)
 		}
-		return RecordedIntent, countBelow(r.Schedule, trace.FromSeconds(duration))
+		return RecordedIntent, countBelow(r.schedule, trace.FromSeconds(duration))
 	}
 	rate, known := r.Config.Arrival.Rate.Get()
 	if !known || !windowed || !r.Timed() || !r.declaredCV().Is(0) || !r.steady() {
@@ -196,7 +196,7 @@ func (r *Run) UnsentByJitter() bool {
 		}
 		return unsent <= 0
 	}
-	edge := 1 + float64(r.Limits.Lag)*float64(r.Rates.Intended.Or(0))
+	edge := 1 + float64(r.Lateness.Limit)*float64(r.Rates.Intended.Or(0))
 	return float64(unsent) <= edge && (r.Intent == RateTimesWindow || (r.HasRows && r.Eventual.Undispatched.Is(0)))
 }
 

@@ -38,8 +38,11 @@ func (o observation) rate() float64 {
 func (r *Run) testRate() (t RateTest) {
 	intended, known := r.Rates.Intended.Get()
 	sent, seen := r.sentObservation()
-	if !r.Timed() || !known || !seen || intended <= 0 {
+	if !r.Timed() || !known || !seen || intended <= 0 || (r.Faults.UntiedRetries > 0 && !r.Sends.Whole) {
 		return t
+	}
+	if r.HasBurst() && r.Sends.Whole && r.Config.Arrival.Rate.IsKnown() && !r.Habits.RateVaries {
+		return r.testOrdinaryRate(sent, intended)
 	}
 	load := renewal{float64(intended), r.noiseCV(sent.requests)}
 	t = RateTest{Judged: true, Rate: schema.Rate(sent.rate())}
@@ -70,15 +73,26 @@ func (r *Run) testRate() (t RateTest) {
 	return t
 }
 
+// testOrdinaryRate tests a run with a burst. The declared rate may be that of the rest of it, or the mean of all.
+func (r *Run) testOrdinaryRate(all observation, intended schema.Rate) RateTest {
+	sent := observation{requests: float64(len(r.Sends.ordinary)), seconds: span(r.Sends.ordinary)}
+	if sent.seconds == 0 {
+		return RateTest{}
+	}
+	load := renewal{float64(intended), r.noiseCV(sent.requests)}
+	missed := r.misses(sent, load) != 0 && r.misses(all, load) != 0
+	return RateTest{Judged: true, Missed: missed, Rate: schema.Rate(sent.rate()), Exact: load.cv == 0}
+}
+
 // misses returns -1 when an observation is too slow for a load, 1 when it is too fast, and 0 when tolerance,
 // jitter or chance explain it. It allows one request, and the lag limit and a tick at each end.
 func (r *Run) misses(o observation, load renewal) int {
 	edge := 2 * float64(r.Limits.Lag)
-	if r.Sends.Recorded {
-		edge += float64(r.flight.sharedTick.Seconds())
-	}
 	if o.window {
 		edge /= 2
+	}
+	if r.Sends.Recorded {
+		edge += float64(r.flight.sharedTick.Seconds())
 	}
 	switch off, alpha := o.rate()/load.rate-1, r.Limits.RateAlpha/2; {
 	case off < -r.Limits.Rate:
@@ -123,8 +137,8 @@ func (r *Run) dueObservation(window bool) (observation, bool) {
 	switch duration := r.Config.Window.Duration.Or(0); {
 	case due != nil:
 		end = r.cohort.cutoff
-	case len(r.Schedule) > 0:
-		due, end = r.Schedule, trace.FromSeconds(duration)
+	case len(r.schedule) > 0:
+		due, end = r.schedule, trace.FromSeconds(duration)
 		if !window {
 			due = due[:min(len(due), r.Seen())]
 		}

@@ -16,7 +16,7 @@ func (r *Run) phases() (p schema.Phases) {
 	if !c.hasBurst() {
 		return p
 	}
-	first, last, requests, failures := trace.MaxTime, trace.NoTime, 0, 0
+	requests, failures := 0, 0
 	for i := range c.Rows {
 		if c.Phase[i] != trace.Burst || c.Outcome[i] == trace.Undispatched {
 			continue
@@ -24,14 +24,11 @@ func (r *Run) phases() (p schema.Phases) {
 		if requests++; c.Outcome[i] != trace.Success {
 			failures++
 		}
-		if sent := c.sentAt(i); sent.Known() {
-			first, last = min(first, sent), max(last, sent)
-		}
 	}
 	if p.BurstRequests = schema.Known(requests); c.judged {
 		p.BurstFailures = schema.Known(failures)
 	}
-	if last.Known() && r.flight.whole() {
+	if first, last := c.burstTimes(); last.Known() && r.flight.whole() {
 		p.BurstRecovery, p.NotRecoveredWithin = r.flight.recovery(first, last, r.usualLatency(first))
 	}
 	return p
@@ -120,4 +117,35 @@ func (f *flight) usualLevel(from, to trace.Nanos) int {
 // HasColdPhase reports whether any request is marked as sent to a cold service.
 func (r *Run) HasColdPhase() bool {
 	return r.HasRows && slices.Contains(r.cohort.warmups[0].Phase, trace.Cold)
+}
+
+// HasBurst reports whether part of the load is marked as a burst.
+func (r *Run) HasBurst() bool { return r.HasRows && r.cohort.hasBurst() }
+
+// burstTimes returns the first and last send of the burst. The last is unknown when there is none.
+func (c *cohort) burstTimes() (first, last trace.Nanos) {
+	first, last = trace.MaxTime, trace.NoTime
+	for i, phase := range c.Phase {
+		if sent := c.sentAt(i); phase == trace.Burst && sent.Known() {
+			first, last = min(first, sent), max(last, sent)
+		}
+	}
+	return first, last
+}
+
+// withoutBurst joins the sends before the burst to those after it.
+func (c *cohort) withoutBurst(sends trace.Times) trace.Times {
+	first, last := c.burstTimes()
+	if !last.Known() {
+		return sends
+	}
+	joined, later := slices.Clone(sends[:countBelow(sends, first)]), sends[countBelow(sends, last+1):]
+	if len(joined) == 0 || len(later) == 0 {
+		return append(joined, later...)
+	}
+	shift := later[0] - joined[len(joined)-1]
+	for _, t := range later[1:] {
+		joined = append(joined, t-shift)
+	}
+	return joined
 }

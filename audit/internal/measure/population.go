@@ -13,6 +13,8 @@ type Population struct {
 	Exceeded, Short bool
 	// Thin is true when, even with the declared think time, the users don't add up to the declared number.
 	Thin bool
+	// Users is how many there were, those who think included, where that is far fewer than declared.
+	Users float64
 	// ThinkTime is measured per session, or else is what the idle users imply.
 	ThinkTime schema.Optional[schema.Seconds]
 }
@@ -31,8 +33,10 @@ func (r *Run) population(users *sessions) (p Population) {
 	var rate float64
 	switch {
 	case r.Eventual.Dispatched.IsKnown() && float64(r.Seen()) < least && r.Seen() > 0:
-		p.Held, p.Short = schema.Known(float64(r.Seen())), true
+		p.Held, p.Users, p.Short = schema.Known(float64(r.Seen())), float64(r.Seen()), true
 		return p
+	case r.flight.whole() && r.Sends.Whole && !r.Sends.Partial && think == 0 && len(r.flight.sends) < 2*declared:
+		p.Held, p.Exceeded = schema.Known(float64(r.flight.peak)), r.flight.exceeds(declared)
 	case r.flight.whole():
 		p.Exceeded = r.flight.exceeds(declared)
 		p.Held, rate = r.heldBetweenSends(declared)
@@ -43,12 +47,13 @@ func (r *Run) population(users *sessions) (p Population) {
 	// Users may have been waiting for requests that failed and left no row.
 	allOnRecord := !r.HidesFailures() || r.Config.Arrival.Requests.Is(r.Seen())
 	p.Short = measured && think == 0 && held < least && allOnRecord
+	p.Users = held + rate*float64(think)
 	if think > 0 && rate > 0 {
 		p.ThinkTime = p.ThinkTime.Else(schema.Known(schema.Seconds(max(float64(declared)-held, 0) / rate)))
-		p.Thin = held+rate*float64(think) < least*least/float64(declared)
+		p.Thin = p.Users < least*least/float64(declared)
 	}
 	if think > 0 && users != nil && float64(users.count) < least {
-		p.Thin = true
+		p.Users, p.Thin = float64(users.count), true
 	}
 	return p
 }
@@ -95,6 +100,9 @@ func (r *Run) heldBetweenSends(declared int) (held schema.Optional[float64], rat
 func (r *Run) heldByDuration(declared int) schema.Optional[float64] {
 	busy, known := r.busyTime().Get()
 	sending := r.Tally.Duration.Or(0) - r.longestLatency()
+	if !r.Tally.Duration.IsKnown() {
+		sending = r.Config.Window.Duration.Or(0) - r.longestLatency()
+	}
 	if !known || sending <= 0 || r.Seen() < 2*declared || r.HidesFailures() {
 		return schema.Optional[float64]{}
 	}

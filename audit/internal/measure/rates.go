@@ -9,12 +9,14 @@ import (
 type Sends struct {
 	// Recorded is true when the rows have send times.
 	Recorded bool
-	// Whole is true when nearly every request known to be sent has one.
+	// Whole is true when they stand for nearly every request known to be sent, and for nothing else.
 	Whole bool
 	// Partial is true when some requests have no row, so that more may have been sent.
 	Partial bool
 	// due holds the recorded intended times, sorted.
 	due trace.Times
+	// ordinary holds the send times with the time of a burst cut out.
+	ordinary trace.Times
 }
 
 func (r *Run) sends() (s Sends) {
@@ -24,7 +26,9 @@ func (r *Run) sends() (s Sends) {
 	}
 	timed := len(r.flight.sends)
 	s.Recorded = timed > 0
-	s.Whole = s.Recorded && float64(timed+1) >= 0.99*float64(r.Seen())
+	// A retry that can't be tied to its request would pass for an arrival.
+	s.Whole = s.Recorded && float64(timed+1) >= 0.99*float64(r.Seen()) && r.Faults.UntiedRetries*100 <= timed
+	s.ordinary = r.cohort.withoutBurst(r.flight.sends)
 	if mode := r.Config.Arrival.Mode; mode != schema.Closed && mode != schema.Batch {
 		if s.due = sortedTimes(len(r.cohort.IntendedAt), r.cohort.IntendedAt.At); float64(len(s.due)) < 0.9*float64(r.cohort.Rows) {
 			s.due = nil
@@ -89,7 +93,7 @@ func (r *Run) intendedRate() schema.Optional[schema.Rate] {
 	}
 	due := r.Sends.due
 	if due == nil {
-		due = r.Schedule
+		due = r.schedule
 	}
 	if window := r.Config.Window.Duration; window.IsKnown() && len(due) > 0 {
 		end := trace.FromSeconds(window.Or(0))
@@ -106,7 +110,7 @@ func (r *Run) dispatchRate() schema.Optional[schema.Rate] {
 	switch {
 	case r.Tally.DispatchRate.IsKnown() && !r.Sends.Whole:
 		return r.Tally.DispatchRate
-	case window.IsKnown() && r.Cohort.Dispatched.IsKnown() && (r.Sends.Recorded || !r.Habits.SendsAll):
+	case window.IsKnown() && r.Cohort.Dispatched.IsKnown() && (r.Sends.Recorded || !(r.Habits.SendsAll || r.mayOutlastWindow())):
 		return per(r.Cohort.Dispatched, window)
 	case !r.Sends.Whole:
 		return schema.Optional[schema.Rate]{}
@@ -114,6 +118,15 @@ func (r *Run) dispatchRate() schema.Optional[schema.Rate] {
 		return per(schema.Known(countBelow(r.flight.sends, r.cohort.cutoff)), window)
 	}
 	return rateOf(r.flight.sends)
+}
+
+// mayOutlastWindow reports whether rows with no send times end after the window, and so may have begun after it.
+func (r *Run) mayOutlastWindow() bool {
+	if !r.HasRows || r.cohort.EndedAt == nil || r.cohort.IntendedAt != nil || r.Sends.Recorded {
+		return false
+	}
+	ends := sortedTimes(r.cohort.Rows, r.cohort.EndedAt.At)
+	return span(ends) > float64(r.Config.Window.Duration.Or(0))
 }
 
 // rateOf counts the gaps between sorted times, per second.
@@ -130,8 +143,8 @@ func (r *Run) loadDuration() schema.Optional[schema.Seconds] {
 		if r.Config.Arrival.Mode == schema.Closed {
 			gap = max(gap, r.medianLatency().Or(0))
 		}
-		// A pause of a few gaps before the window closes is no early stop.
-		if w, ok := window.Get(); ok && lasted < w && lasted+10*gap >= w {
+		// A pause of a few gaps before the window closes is no early stop. What came after it is no part of the load.
+		if w, ok := window.Get(); ok && lasted+10*gap >= w {
 			return window
 		}
 		return schema.Known(lasted)

@@ -41,17 +41,20 @@ type Run struct {
 
 	cohort *cohort
 	flight *flight
+	// schedule is the part of arrival.schedule from the window's start on, timed from there.
+	schedule trace.Times
 }
 
 // Measure does all the arithmetic for a run. It fails when the config's window can't be laid on the trace.
 func Measure(evidence *trace.Evidence, limits Thresholds) (*Run, error) {
-	r := &Run{Evidence: evidence, Limits: limits}
+	r := &Run{Evidence: evidence, Limits: limits, schedule: evidence.Schedule}
 	r.HasRows = evidence.Trace != nil && !evidence.Habits.RowsSampled
 	if r.HasRows {
 		var err error
 		if r.cohort, r.Faults, err = newCohort(evidence); err != nil {
 			return nil, err
 		}
+		r.schedule = r.cohort.align(evidence.Schedule)
 		r.Ledger = r.countRows()
 		r.flight = newFlight(r.cohort)
 		r.Latency = r.latencies()

@@ -85,13 +85,14 @@ func (s *sessions) takeTurns(r *Run) bool {
 	pause, spread := s.pauses.percentile(0.5), s.pauses.spread()
 	latencies := collect(r.cohort.Rows, r.cohort.e2e)
 	fixedPause := pause > 10*(spread+r.flight.tick) && 4*spread < latencies.spread()
-	return !r.Timed() || fixedPause || r.Offered.Missed || r.Spacing.Mismatch || s.sendWhenIdle(r)
+	return !r.Timed() || fixedPause || s.sendWhenIdle(r)
 }
 
 // sendWhenIdle is a likelihood ratio test of a send rate in proportion to the idle sessions, against a Poisson one.
 func (s *sessions) sendWhenIdle(r *Run) bool {
 	f := r.flight
-	if r.Spacing.CV().Or(0) < 0.95 && !r.declaredCV().Is(1) || span(f.sends) == 0 {
+	// Evenly spaced sends find more sessions idle than the average moment does, whatever drives them.
+	if r.Spacing.Observed.Or(0) < 0.75 || (r.declaredCV().Or(1) < 1 && !r.Spacing.Mismatch) {
 		return false
 	}
 	// The start is left out: all sessions are idle then, whatever drives them.

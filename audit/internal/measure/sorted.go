@@ -71,33 +71,48 @@ func span(times trace.Times) float64 {
 // resolution estimates the tick of the clock behind sorted times: the greatest divisor of their gaps, to the
 // microsecond, since a float64 holds a Unix time only to 240 ns.
 func resolution(times trace.Times) trace.Nanos {
-	const leastGaps, coarsestOdd = 4, 20 * trace.Millisecond
+	const leastGaps = 4
 	var divisor trace.Nanos
 	least, ties := trace.MaxTime, 0
 	for i := 1; i < len(times); i++ {
-		gap := (times[i] - times[i-1] + trace.Microsecond/2) / trace.Microsecond
+		gap := micros(times[i] - times[i-1])
 		if gap == 0 {
 			ties++
 			continue
 		}
-		least = min(least, gap)
-		for rest := gap; divisor != 1 && rest != 0; {
-			divisor, rest = rest, divisor%rest
-		}
+		least, divisor = min(least, gap), gcd(divisor, gap)
 	}
 	if len(times)-1-ties < leastGaps {
 		return trace.Microsecond
 	}
-	tick := divisor * trace.Microsecond
-	if tick > coarsestOdd {
-		// That is a schedule's period, of which the clock's tick can only be a round part.
-		for tick = trace.Second; divisor*trace.Microsecond%tick != 0; {
-			tick /= 10
-		}
-	}
+	tick := tickFor(divisor)
 	// Many ties show a coarse clock whose tick wanders, such as the 15.6 ms of Windows.
 	if ties*20 > len(times) && least*trace.Microsecond <= coarsestOdd {
 		return max(tick, least*trace.Microsecond)
+	}
+	return tick
+}
+
+// coarsestOdd is the coarsest tick that a clock has unless it is a power of ten.
+const coarsestOdd = 20 * trace.Millisecond
+
+func micros(t trace.Nanos) trace.Nanos { return (t + trace.Microsecond/2) / trace.Microsecond }
+
+func gcd(a, b trace.Nanos) trace.Nanos {
+	for a != 1 && b != 0 {
+		a, b = b, a%b
+	}
+	return a
+}
+
+// tickFor turns a common divisor, in microseconds, into a tick. A large one is a schedule's period, of which the
+// clock's tick can only be a round part.
+func tickFor(divisor trace.Nanos) trace.Nanos {
+	tick := divisor * trace.Microsecond
+	if tick > coarsestOdd {
+		for tick = trace.Second; divisor*trace.Microsecond%tick != 0; {
+			tick /= 10
+		}
 	}
 	return tick
 }

@@ -46,23 +46,25 @@ func (r *Run) spacing() Spacing {
 		return s
 	}
 	skip := max(r.Habits.InitialBurst-1, 0)
-	times := r.flight.sends[min(skip, len(r.flight.sends)):]
-	s.Observed = unevenness(times)
+	s.Observed = unevenness(r.flight.sends[min(skip, len(r.flight.sends)):])
+	times := r.Sends.ordinary[min(skip, len(r.Sends.ordinary)):]
 
 	// Sends that kept to a recorded schedule have its pattern, without their own jitter.
-	if r.Sends.due != nil && !r.Lateness.Late {
+	if r.Sends.due != nil && !r.Lateness.Late && !r.HasBurst() {
 		times = r.Sends.due[min(skip, len(r.Sends.due)):]
 	}
 	declared, isDeclared := s.Declared.Get()
 	seen, isSeen := unevenness(times).Get()
 	const leastGaps = 20
-	if !isDeclared || !isSeen || !r.Timed() || !r.steady() || len(times) <= leastGaps {
+	if !isDeclared || !isSeen || !r.Timed() || r.Habits.RateVaries || len(times) <= leastGaps {
 		return s
 	}
 	// Every missing row leaves a double gap.
 	s.Mismatch = r.differs(seen, declared) && (!r.Sends.Partial || seen < declared) &&
 		(renewal{cv: declared}).cvIsUnlikely(seen, float64(len(times)-1), r.Limits.Alpha) &&
 		!r.jitterExplains(times, seen, declared)
+	// The declared CV may be that of the whole run, with its burst.
+	s.Mismatch = s.Mismatch && (!r.HasBurst() || r.differs(s.Observed.Or(0), declared))
 	s.Inverted = s.Mismatch && declared > 0 && !r.differs(seen, 1/declared)
 	return s
 }

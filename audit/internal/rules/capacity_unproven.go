@@ -8,15 +8,20 @@ import (
 var capacityUnproven = Rule{
 	ID:    "capacity-unproven",
 	Level: schema.Warning,
-	Fires: "A capacity is reported with no sweep that shows a limit.",
+	Fires: "A capacity is reported with no sweep that shows a limit, or above the limit that one shows.",
 	Why: "What one load achieved is no ceiling: a higher load may have been served too, or this one may already be " +
 		"too much.",
 	Mend: "Run an open-loop sweep up to a rate that is no longer served.",
 	gist: "the reported capacity is unproven",
 	conclude: func(run *schema.Run, _ []string) *finding {
 		capacity, reported := run.Config.Reported.Capacity.Get()
-		if !reported || claims.IsTested(run, claims.CapacityLimit) {
+		if !reported || (run.Limit != nil && schema.Rate(capacity.Value) < run.Limit.NotServed) {
 			return nil
+		}
+		if limit := run.Limit; limit != nil {
+			f := found("A capacity of %v is reported, but the sweep served %v and didn't serve %v.", schema.Rate(capacity.Value), limit.Served, limit.NotServed)
+			f.Location = figureLocation(run, "capacity")
+			return f.ask("Correct the capacity to the %v that were served, or show a run that serves more.", limit.Served)
 		}
 		f := found("A capacity of %v is reported, but no sweep shows a load that was served and a higher one that wasn't.", schema.Rate(capacity.Value))
 		if run.Config.Arrival.Mode == schema.Closed {

@@ -12,7 +12,7 @@ var outcomesUnrecorded = Rule{
 	Fires: "The evidence cannot show failed or unfinished requests.",
 	Why:   "A run in which half the requests failed would leave the same record as one in which none did.",
 	Mend:  "Record every request that was sent, with its outcome.",
-	gist:  "other requests may have left no record",
+	gist:  "the evidence can't show every outcome",
 	check: func(run *measure.Run) *finding {
 		var f *finding
 		switch failures, open := run.HidesFailures(), run.HidesUnfinished(); {

@@ -21,17 +21,16 @@ var successOnlyLatency = Rule{
 		sent, latencies := run.Seen(), unmixedLatencies(run)
 		const ask = "Report latency over all requests sent, or state beside it how many it leaves out."
 		for _, figure := range latencies {
-			covered := figure.Requests.Or(sent)
-			if figure.Covers != schema.OfSuccesses || leftOut(run, covered) == 0 {
+			left := figure.Sent - figure.Successes
+			if figure.Covers != schema.OfSuccesses || left <= 0 {
 				continue
 			}
-			left := leftOut(run, covered)
 			f := found("The reported %s of %s covers only the %s, and leaves out %s of the %s requests sent.",
-				spoken(figure), figure.Display(figure.Reported), say.Of(sent-left, "success"), say.Count(left), say.Count(sent))
-			if run.Config.Reported.Population == schema.OfSuccesses || float64(share(left, sent)) < run.Limits.LeftOut {
+				spoken(figure), figure.Display(figure.Reported), say.Of(figure.Successes, "success"), say.Count(left), say.Count(figure.Sent))
+			if run.Config.Reported.Population == schema.OfSuccesses || float64(share(left, figure.Sent)) < run.Limits.LeftOut {
 				f.as(schema.Warning)
 			}
-			return overAllSent(f, run, figure, sent-left).ask(ask).at(reportedKeys(figure)...)
+			return overAllSent(f, run, figure).ask(ask).at(reportedKeys(figure)...)
 		}
 		if left := sent - run.Eventual.Success.Or(sent); left > 0 && len(latencies) > 0 && latencies[0].Covers == "" && latencies[0].Status == schema.Unverifiable {
 			return found("The reported %s doesn't say which requests it covers, and %s of the %s sent didn't succeed.",
@@ -49,7 +48,9 @@ func unmixedLatencies(run *measure.Run) []measure.Figure {
 	}
 	mixed := map[string]bool{}
 	for _, f := range run.Figures {
-		if f.Status == schema.Misleading || (f.Status == schema.Reproduced && f.Covers == schema.OfEnded) {
+		// Under the label "ended" that population is tried first, so its matches show nothing about the other figures.
+		shown := f.Status == schema.Reproduced && f.Covers == schema.OfEnded && run.Config.Reported.Population != schema.OfEnded
+		if f.Status == schema.Misleading || shown {
 			mixed[timingName(f)] = true
 		}
 	}
@@ -61,23 +62,14 @@ func timingName(f measure.Figure) string {
 	return name
 }
 
-// leftOut counts the requests sent that a figure over so many successes doesn't cover.
-func leftOut(run *measure.Run, covered int) int {
-	successes := run.Eventual.Success.Or(run.Seen())
-	if run.Cohort.Success.Is(covered) && run.Cohort.Unfinished.Or(0) > 0 {
-		successes = covered
-	}
-	return run.Seen() - successes
-}
-
 // overAllSent says what a percentile of the successes means for everyone.
-func overAllSent(f *finding, run *measure.Run, figure measure.Figure, successes int) *finding {
+func overAllSent(f *finding, run *measure.Run, figure measure.Figure) *finding {
 	if figure.P == 0 {
 		return f
 	}
 	sent := run.Seen()
-	f.and("It vouches for %v of them.", schema.Share(figure.P)*share(successes, sent))
-	if most := share(sent-run.Unsuccessful, sent); float64(most) < figure.P && run.Eventual.Dispatched.IsKnown() {
+	f.and("It vouches for %v of them.", schema.Share(figure.P)*share(figure.Successes, figure.Sent))
+	if most := share(sent-run.Unsuccessful, sent); float64(most) < figure.P && run.Eventual.Dispatched.Is(figure.Sent) {
 		f.and("Over all of them there is no %s, since at most %v can ever succeed.", strings.TrimPrefix(figure.Name, timingName(figure)+"."), most)
 	}
 	return f
