@@ -65,7 +65,7 @@ func TestUnusualRunsAreJudgedFairly(t *testing.T) {
 		"steady-state throughput": {traced(paced(400, 10).each(0, 400, delay(3, "ended_at")),
 			constant10+"window: {start: 10s, duration: 20s}\nreported: {throughput: 10.00}"), ""},
 		"a figure finer than the clock": {traced(paced(400, 10), constant10+"reported: {ttft: {p99: 25.6ms}}"), ""},
-		"a pool at the wrong rate":      {traced(pooled, constant10), "rate-gap"},
+		"a pool at the wrong rate":      {traced(pooled, constant10), "rate-gap late-dispatch"},
 		"a clock of whole seconds":      {traced(paced(400, 10).onClock(1), constant10+need+", slo: {e2e: 500ms}}]"), "untested"},
 		"a stall caught up on one tick": {traced(stalled.onClock(0.001), constant10), "pattern-mismatch late-dispatch"},
 		"a burst can't contradict":      {traced(burst(paced(400, 10)), constant10+need+"}]"), "untested"},
