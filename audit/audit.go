@@ -9,10 +9,9 @@ import (
 	"fmt"
 	"io"
 	"runtime"
+	"slices"
 	"strings"
 	"time"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/traceaudit/traceaudit/audit/internal/find"
 	"github.com/traceaudit/traceaudit/audit/internal/measure"
@@ -35,6 +34,12 @@ type Options struct {
 	FailOn schema.Gate
 	// Jobs limits the work done at once. The default is the number of processors. It never changes the report.
 	Jobs int
+	// Shard audits only a slice of the inputs. [Merge] joins the slices' reports.
+	Shard Shard
+	// Cache is a folder in which to keep each input's result, by the hashes of its files, the settings and the version.
+	Cache string
+	// Progress is called, never twice at once, when the inputs have been found and after each one.
+	Progress func(Progress)
 	// Stdin is read for the path "-".
 	Stdin io.Reader
 }
@@ -44,7 +49,7 @@ type Options struct {
 // An input that can't be audited goes to the report's Errors, and costs only its own runs. Check itself fails when
 // the options are wrong, or ctx ends.
 func Check(ctx context.Context, paths []string, opts Options) (*schema.Report, error) {
-	if err := checkPolicy(opts.Policy); err != nil {
+	if err := cmp.Or(opts.Shard.check(), checkPolicy(opts.Policy)); err != nil {
 		return nil, err
 	}
 	demands, err := buyersDemands(&opts.Policy)
@@ -55,34 +60,31 @@ func Check(ctx context.Context, paths []string, opts Options) (*schema.Report, e
 	if err != nil {
 		return nil, err
 	}
-	jobs := opts.Jobs
-	if jobs <= 0 {
-		jobs = runtime.GOMAXPROCS(0)
+	p := &pass{
+		auditor: auditor{limits: measure.NewThresholds(opts.Policy.Tolerance), demands: demands},
+		jobs:    cmp.Or(max(opts.Jobs, 0), runtime.GOMAXPROCS(0)), observe: opts.Progress,
 	}
-	found, err := find.Runs(ctx, paths, find.Options{Config: opts.Config, Set: opts.Set, FollowUp: opts.FollowUp, Stdin: opts.Stdin, Jobs: jobs})
+	if opts.Cache != "" {
+		if p.cache, err = openCache(opts, demands); err != nil {
+			return nil, err
+		}
+	}
+	found, err := find.Runs(ctx, paths, find.Options{Config: opts.Config, Set: opts.Set, FollowUp: opts.FollowUp, Stdin: opts.Stdin, Jobs: p.jobs})
+	if err != nil {
+		return nil, err
+	}
+	units, places, shard := opts.Shard.take(found.Units)
+	results, err := p.over(ctx, units)
 	if err != nil {
 		return nil, err
 	}
 
-	judge := auditor{limits: measure.NewThresholds(opts.Policy.Tolerance), demands: demands}
-	results := make([]result, len(found.Units))
-	var group errgroup.Group
-	group.SetLimit(jobs)
-	for i, unit := range found.Units {
-		group.Go(func() error {
-			if ctx.Err() == nil {
-				results[i] = judge.unit(ctx, unit)
-			}
-			return ctx.Err()
-		})
-	}
-	if err := group.Wait(); err != nil {
-		return nil, err
-	}
-
-	report.Skipped, report.Errors = found.Skipped, append(report.Errors, found.Errors...)
-	for _, r := range results {
+	report.Shard, report.Skipped, report.Errors = shard, found.Skipped, append(report.Errors, found.Errors...)
+	for i, r := range results {
 		report.Runs, report.Errors = append(report.Runs, r.runs...), append(report.Errors, r.errors...)
+		if shard != nil {
+			shard.Places = append(shard.Places, slices.Repeat(places[i:i+1], len(r.runs))...)
+		}
 	}
 	conclude(report)
 	return report, nil

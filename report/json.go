@@ -2,13 +2,30 @@ package report
 
 import (
 	"bufio"
+	"bytes"
 	"encoding/json"
+	"fmt"
 
 	"github.com/traceaudit/traceaudit/schema"
 )
 
+// writeJSON writes the runs one at a time, so that an archive's report is never held in memory a second time.
 func writeJSON(w *bufio.Writer, r *schema.Report, _ Options) error {
-	encoder := json.NewEncoder(w)
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(r)
+	frame := *r
+	frame.Runs = []schema.Run{}
+	text, err := json.MarshalIndent(frame, "", "  ")
+	if err != nil {
+		return err
+	}
+	// Only the report's own keys stand at this indent.
+	before, after, _ := bytes.Cut(text, []byte("\n  \"runs\": ["))
+	_, _ = fmt.Fprintf(w, "%s\n  \"runs\": [", before)
+	for i := range r.Runs {
+		if text, err = json.MarshalIndent(&r.Runs[i], "    ", "  "); err != nil {
+			return err
+		}
+		_, _ = fmt.Fprintf(w, "%s\n    %s%s", when(i > 0, ","), text, when(i == len(r.Runs)-1, "\n  "))
+	}
+	_, err = fmt.Fprintf(w, "%s\n", after)
+	return err
 }

@@ -102,3 +102,22 @@ func ruleGrid(r *schema.Report) grid {
 	}
 	return g
 }
+
+// toolGrid counts the runs of each format.
+func toolGrid(r *schema.Report) grid {
+	runs, failed, traced := map[string]int{}, map[string]int{}, map[string]int{}
+	for i := range r.Runs {
+		run := &r.Runs[i]
+		if runs[run.Format]++; !run.Passed {
+			failed[run.Format]++
+		}
+		if slices.ContainsFunc(run.Files, func(f schema.File) bool { return f.Role == schema.TraceFile }) {
+			traced[run.Format]++
+		}
+	}
+	g := grid{header: []string{"Tool", "runs", "failed", "with a trace"}, numeric: []bool{false, true, true, true}}
+	for _, format := range slices.Sorted(maps.Keys(runs)) {
+		g.rows = append(g.rows, []string{format, number(runs[format]), number(failed[format]), number(traced[format])})
+	}
+	return g
+}

@@ -14,6 +14,9 @@ const labelWidth = 10
 
 func writeText(w *bufio.Writer, r *schema.Report, opts Options) error {
 	t := terminal{w, opts.Color}
+	if s := r.Shard; s != nil {
+		t.println(fmt.Sprintf("Shard %d/%d holds %s. Merge all shards for the answers across runs.\n", s.Index, s.Count, counted(len(r.Runs), "run")))
+	}
 	if len(r.Runs) > 1 {
 		if err := t.overview(r, opts.Details); err != nil {
 			return err
@@ -181,7 +184,10 @@ func (t terminal) overview(r *schema.Report, details bool) error {
 	if err := t.table(runGrid(r)); err != nil {
 		return err
 	}
-	if g := ruleGrid(r); len(g.rows) > 0 {
+	for _, g := range []grid{ruleGrid(r), toolGrid(r)} {
+		if len(g.rows) == 0 {
+			continue
+		}
 		t.println("")
 		if err := t.table(g); err != nil {
 			return err

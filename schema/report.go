@@ -14,6 +14,8 @@ type Report struct {
 	FailOn Gate `json:"fail_on"`
 	// Settings are what it takes to make this audit again.
 	Settings Settings `json:"settings"`
+	// Shard is nil except in the report of one slice of an audit.
+	Shard *Shard `json:"shard,omitempty"`
 	// Waivers says what became of each waiver of the policy.
 	Waivers []WaiverUse `json:"waivers,omitempty"`
 	// Runs stand in path order, then in their file's own order.
@@ -29,6 +31,16 @@ type Settings struct {
 	Policy   Policy   `json:"policy,omitzero"`
 	// Date is the day, in UTC, on which the waivers were held against their expiry. It is set only when there are some.
 	Date string `json:"date,omitzero"`
+}
+
+// Shard says which slice of an audit a report holds. Its answers across runs are those of the slice alone.
+type Shard struct {
+	Index int `json:"index"`
+	Count int `json:"count"`
+	// Listing is a hash of the paths of all the audit's inputs, on which its shards must agree.
+	Listing string `json:"listing"`
+	// Places gives, for each run, the place of its input among all of them.
+	Places []int `json:"places"`
 }
 
 // WaiverStatus says whether a waiver took effect.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"strconv"
+	"strings"
 
 	"github.com/urfave/cli/v2"
 
@@ -34,6 +35,8 @@ Exit status: 0 the gate passed, 1 it failed, 2 something could not be audited.`,
 			&cli.PathFlag{Name: "follow-up", Usage: "take later outcomes of the same requests from `FILE`"},
 			&cli.StringFlag{Name: "fail-on", Usage: "exit 1 on a finding of `LEVEL`: error (default), warning or never"},
 			&cli.StringFlag{Name: "jobs", Usage: "use at most `N` cores (default: all)"},
+			&cli.StringFlag{Name: "shard", Usage: "audit slice `I/N` of the runs, with I from 0; render merges the slices"},
+			&cli.PathFlag{Name: "cache", Usage: "keep results in `DIR`, and audit only what has changed"},
 		}, outputFlags()...),
 		Action: check,
 	}
@@ -55,9 +58,12 @@ func check(c *cli.Context) error {
 	if err := outputs.spare(append([]string{opts.Config, opts.FollowUp, c.Path("policy")}, paths...)); err != nil {
 		return err
 	}
+	var bar progress
+	opts.Progress = bar.observe
 	result, err := untilInterrupted(c.Context, "No report was written.", func() (*schema.Report, error) {
 		return audit.Check(c.Context, paths, opts)
 	})
+	bar.end(opts.Cache != "")
 	if err != nil {
 		return err
 	}
@@ -71,6 +77,12 @@ func auditOptions(c *cli.Context) (opts audit.Options, err error) {
 			return opts, err
 		}
 	}
+	opts.Cache = c.Path("cache")
+	if c.IsSet("shard") {
+		if opts.Shard, err = parseShard(c.String("shard")); err != nil {
+			return opts, err
+		}
+	}
 	if c.IsSet("jobs") {
 		if opts.Jobs, err = strconv.Atoi(c.String("jobs")); err != nil || opts.Jobs < 0 {
 			return opts, fmt.Errorf("--jobs is %q. Give a number of cores, or 0 for all.", c.String("jobs"))
@@ -80,4 +92,14 @@ func auditOptions(c *cli.Context) (opts audit.Options, err error) {
 		opts.FailOn, err = choose("--fail-on level", c.String("fail-on"), schema.FailOnError, schema.FailOnWarning, schema.FailNever)
 	}
 	return opts, err
+}
+
+func parseShard(text string) (audit.Shard, error) {
+	first, second, _ := strings.Cut(text, "/")
+	index, indexErr := strconv.Atoi(first)
+	count, countErr := strconv.Atoi(second)
+	if indexErr != nil || countErr != nil || count < 1 {
+		return audit.Shard{}, fmt.Errorf("--shard is %q. Give the slice and the number of slices, as in 0/4.", text)
+	}
+	return audit.Shard{Index: index, Count: count}, nil
 }

@@ -5,6 +5,7 @@ import (
 	"hash/crc32"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/traceaudit/traceaudit/schema"
 )
@@ -54,7 +55,12 @@ func sweeps(runs []schema.Run) [][]*schema.Run {
 	ids := map[*schema.Run]string{}
 	groups := groupBy(runs, func(i int) key {
 		run := &runs[i]
-		k, place := key{subject: subjectOf(run), id: run.Sweep}, folderOf(run)
+		k, place := key{subject: subjectOf(run)}, folderOf(run)
+		mark := fmt.Sprintf("#%08x", crc32.ChecksumIEEE(fmt.Appendf(nil, "%s %#v", run.Format, k.subject)))
+		if strings.HasSuffix(run.Sweep, mark) {
+			run.Sweep = "" // It was marked among fewer runs.
+		}
+		k.id = run.Sweep
 		if inFolder[place] == 1 {
 			place = path.Join(place, "..", "*")
 		}
@@ -63,7 +69,7 @@ func sweeps(runs []schema.Run) [][]*schema.Run {
 		case k.system.Name == "" && k.system.Model == "":
 			k.alone = i + 1
 		default:
-			k.id = fmt.Sprintf("%s#%08x", place, crc32.ChecksumIEEE(fmt.Appendf(nil, "%s %#v", run.Format, k.subject)))
+			k.id = place + mark
 		}
 		ids[run] = k.id
 		return k
