@@ -20,21 +20,29 @@ func conclude(report *schema.Report) {
 	for i := range report.Runs {
 		run := &report.Runs[i]
 		rules.Conclude(run, policy.RequireTested)
+		pointAtMainFile(run)
 		run.Findings = regrade(run.Findings, policy.Severity)
 		waive(run, report.Waivers)
 		rules.Sort(run.Findings)
-		run.Passed = !slices.ContainsFunc(run.Findings, func(f schema.Finding) bool { return fails(report.FailOn, f) })
+		run.Passed = !slices.ContainsFunc(run.Findings, report.FailOn.Fails)
 		run.Verdict = rules.Verdict(run)
 		report.Passed = report.Passed && run.Passed
 	}
+	report.Rules = firedRules(report.Runs)
 }
 
-func fails(gate schema.Gate, f schema.Finding) bool {
-	switch {
-	case f.Waived || gate == schema.FailNever:
-		return false
-	case gate == schema.FailOnWarning:
-		return f.Severity != schema.Note
+// firedRules explains the rules that have a finding, so that a report renders without this package.
+func firedRules(runs []schema.Run) (list []schema.Rule) {
+	fired := map[string]bool{}
+	for i := range runs {
+		for _, f := range runs[i].Findings {
+			fired[f.Rule] = true
+		}
 	}
-	return f.Severity == schema.Error
+	for _, rule := range Rules() {
+		if fired[rule.ID] {
+			list = append(list, rule)
+		}
+	}
+	return list
 }

@@ -6,13 +6,7 @@ import (
 )
 
 // Rule explains one kind of finding.
-type Rule struct {
-	ID string
-	// Level is the usual severity of its findings.
-	Level schema.Severity
-	// Fires says when, Why says what it costs a reader, and Mend what the owner of the evidence can do.
-	Fires, Why, Mend string
-}
+type Rule = schema.Rule
 
 // Rules lists every rule.
 func Rules() []Rule {

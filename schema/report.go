@@ -18,6 +18,8 @@ type Report struct {
 	Shard *Shard `json:"shard,omitempty"`
 	// Waivers says what became of each waiver of the policy.
 	Waivers []WaiverUse `json:"waivers,omitempty"`
+	// Rules explains the rules that fired.
+	Rules []Rule `json:"rules,omitempty"`
 	// Runs stand in path order, then in their file's own order.
 	Runs []Run `json:"runs"`
 }
@@ -66,6 +68,8 @@ type WaiverUse struct {
 type InputError struct {
 	Path    string `json:"path"`
 	Message string `json:"message"`
+	// Location is the line at fault, or else the input as a whole.
+	Location Location `json:"location,omitzero"`
 }
 
 // Gate is the least severity that fails an audit.
@@ -78,6 +82,30 @@ const (
 	FailNever     Gate = "never"
 )
 
+// Fails reports whether a finding fails the gate.
+func (g Gate) Fails(f Finding) bool {
+	switch {
+	case f.Waived || g == FailNever:
+		return false
+	case g == FailOnWarning:
+		return f.Severity != Note
+	}
+	return f.Severity == Error
+}
+
+// Rule explains one kind of finding.
+type Rule struct {
+	ID string `json:"id"`
+	// Level is the usual severity of its findings.
+	Level Severity `json:"level"`
+	// Fires says when it does.
+	Fires string `json:"fires"`
+	// Why says what the fault costs a reader.
+	Why string `json:"why"`
+	// Mend says what the owner of the evidence can do.
+	Mend string `json:"mend"`
+}
+
 // Run is the audit of one benchmark run.
 type Run struct {
 	Name string `json:"name"`
@@ -88,6 +116,8 @@ type Run struct {
 	// Verdict says in one sentence what the run shows.
 	Verdict string `json:"verdict"`
 	Files   []File `json:"files"`
+	// Location is the main file. Like every location, it is relative to the audit's working folder if it lies inside.
+	Location Location `json:"location,omitzero"`
 	// Sweep is shared by the runs that one benchmark made at several loads.
 	Sweep string `json:"sweep,omitzero"`
 	// Config is all that was declared, by the tool's files and by the owner, without credentials.

@@ -1,0 +1,116 @@
+package audit
+
+import (
+	"os"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/traceaudit/traceaudit/schema"
+)
+
+// locate makes a report's locations relative to the working folder, as a code host wants them. It is done once, where
+// the audit runs, so that a stored report renders the same from anywhere.
+func locate(report *schema.Report) {
+	here := newWorkingFolder()
+	for i := range report.Errors {
+		e := &report.Errors[i]
+		e.Location = faultOf(*e)
+		here.move(&e.Location)
+	}
+	for i := range report.Waivers {
+		here.move(&report.Waivers[i].Location)
+	}
+	for i := range report.Runs {
+		run := &report.Runs[i]
+		if len(run.Files) > 0 {
+			run.Location = schema.Location{Path: run.Files[0].Path}
+			here.move(&run.Location)
+		}
+		for k := range run.Findings {
+			here.move(&run.Findings[k].Location)
+		}
+		for k := range run.Figures {
+			here.move(&run.Figures[k].Location)
+		}
+		for k := range run.Claims {
+			here.move(&run.Claims[k].Location)
+		}
+	}
+}
+
+// pointAtMainFile gives the run's own location to the findings that were made after locate, and name its main file.
+func pointAtMainFile(run *schema.Run) {
+	if len(run.Files) == 0 || run.Location.Path == "" {
+		return
+	}
+	for i := range run.Findings {
+		if at := &run.Findings[i].Location; at.Path == run.Files[0].Path {
+			at.Path = run.Location.Path
+		}
+	}
+}
+
+var leadingPlace = regexp.MustCompile(`(?s)^(.+?)(?::(\d{1,9}))?: `)
+
+// faultOf finds the place that an error's message starts with, which may be in the config beside the input.
+func faultOf(e schema.InputError) schema.Location {
+	if match := leadingPlace.FindStringSubmatch(e.Message); match != nil {
+		if _, err := os.Lstat(match[1]); err == nil || match[1] == e.Path {
+			line, _ := strconv.Atoi(match[2]) // none means the whole file
+			return schema.Location{Path: match[1], Line: line}
+		}
+	}
+	return schema.Location{Path: e.Path}
+}
+
+// workingFolder knows the working folder by the name that the shell gave it, and with its links resolved.
+type workingFolder struct {
+	named, resolved string
+	known           map[string]string
+}
+
+func newWorkingFolder() workingFolder {
+	named, _ := os.Getwd() // without one, no path lies inside it
+	return workingFolder{named: named, resolved: withoutLinks(named), known: map[string]string{}}
+}
+
+func (w workingFolder) move(at *schema.Location) {
+	if at.Path == "" || strings.Contains(at.Path, "://") {
+		return
+	}
+	if _, ok := w.known[at.Path]; !ok {
+		w.known[at.Path] = filepath.ToSlash(w.relative(filepath.Clean(at.Path)))
+	}
+	at.Path = w.known[at.Path]
+}
+
+// relative leaves a path that is outside the folder as it was given.
+func (w workingFolder) relative(path string) string {
+	if filepath.IsLocal(path) {
+		return path
+	}
+	absolute := path
+	if !filepath.IsAbs(path) {
+		absolute = filepath.Join(w.resolved, path)
+	}
+	if inside, err := filepath.Rel(w.named, absolute); err == nil && filepath.IsLocal(inside) {
+		return inside
+	}
+	if inside, err := filepath.Rel(w.resolved, withoutLinks(absolute)); err == nil && filepath.IsLocal(inside) {
+		return inside
+	}
+	return path
+}
+
+// withoutLinks resolves as much of a path as exists. A member of an archive does not.
+func withoutLinks(path string) string {
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		return resolved
+	}
+	if parent := filepath.Dir(path); parent != path {
+		return filepath.Join(withoutLinks(parent), filepath.Base(path))
+	}
+	return path
+}
