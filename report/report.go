@@ -6,7 +6,6 @@ import (
 	"bufio"
 	"fmt"
 	"io"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -18,8 +17,13 @@ type Format string
 
 // The formats.
 const (
-	Text Format = "text"
-	JSON Format = "json"
+	Text     Format = "text"
+	JSON     Format = "json"
+	Markdown Format = "markdown"
+	SARIF    Format = "sarif"
+	JUnit    Format = "junit"
+	GitHub   Format = "github"
+	GitLab   Format = "gitlab"
 )
 
 // Options change how a report is rendered. A format ignores those that mean nothing to it.
@@ -40,6 +44,11 @@ type renderer struct {
 var renderers = []renderer{
 	{Text, []string{".txt", ".text"}, writeText},
 	{JSON, []string{".json"}, writeJSON},
+	{Markdown, []string{".md", ".markdown"}, writeMarkdown},
+	{SARIF, []string{".sarif", ".sarif.json"}, writeSARIF},
+	{JUnit, []string{".xml"}, writeJUnit},
+	{GitHub, nil, writeGitHub},
+	{GitLab, nil, writeGitLab},
 }
 
 // Formats lists the formats.
@@ -51,14 +60,18 @@ func Formats() []Format {
 	return formats
 }
 
-// FormatOf returns the format that a file's extension stands for.
+// FormatOf returns the format that a file's extension stands for. The longest wins: .sarif.json is SARIF.
 func FormatOf(path string) (Format, bool) {
+	var format Format
+	longest := 0
 	for _, r := range renderers {
-		if slices.Contains(r.extensions, strings.ToLower(filepath.Ext(path))) {
-			return r.format, true
+		for _, extension := range r.extensions {
+			if len(extension) > longest && strings.HasSuffix(strings.ToLower(path), extension) {
+				format, longest = r.format, len(extension)
+			}
 		}
 	}
-	return "", false
+	return format, longest > 0
 }
 
 // Write renders a report in one format.

@@ -142,8 +142,9 @@ func (t terminal) claims(run *schema.Run) {
 	}
 }
 
-func (t terminal) coverage(run *schema.Run, details bool) {
-	var tested, untested, rest []string
+// coverageLines gives the questions that are particular to the run in full, and only names the other untested ones.
+func coverageLines(run *schema.Run, details bool) (tested, untested []string) {
+	var rest []string
 	for _, c := range run.Coverage {
 		switch {
 		case c.Status == schema.Tested && details:
@@ -158,6 +159,11 @@ func (t terminal) coverage(run *schema.Run, details bool) {
 	if rest != nil {
 		untested = append(untested, when(untested != nil, "also: ")+strings.Join(rest, ", "))
 	}
+	return tested, untested
+}
+
+func (t terminal) coverage(run *schema.Run, details bool) {
+	tested, untested := coverageLines(run, details)
 	t.println("")
 	t.lines("Tested", tested)
 	t.lines("Untested", untested)

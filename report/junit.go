@@ -1,0 +1,109 @@
+package report
+
+import (
+	"bufio"
+	"encoding/xml"
+
+	"github.com/traceaudit/traceaudit/schema"
+)
+
+type junitReport struct {
+	XMLName xml.Name `xml:"testsuites"`
+	Name    string   `xml:"name,attr"`
+	junitCounts
+	Suites []junitSuite `xml:"testsuite"`
+}
+
+type junitSuite struct {
+	Name string `xml:"name,attr"`
+	junitCounts
+	Cases   []junitCase `xml:"testcase"`
+	Verdict string      `xml:"system-out,omitempty"`
+}
+
+type junitCounts struct {
+	Tests    int `xml:"tests,attr"`
+	Failures int `xml:"failures,attr"`
+	Errors   int `xml:"errors,attr"`
+	Skipped  int `xml:"skipped,attr"`
+}
+
+type junitCase struct {
+	Name    string        `xml:"name,attr"`
+	Class   string        `xml:"classname,attr"`
+	File    string        `xml:"file,attr,omitempty"`
+	Line    int           `xml:"line,attr,omitempty"`
+	Failure *junitOutcome `xml:"failure"`
+	Error   *junitOutcome `xml:"error"`
+	Skipped *junitOutcome `xml:"skipped"`
+	Output  string        `xml:"system-out,omitempty"`
+}
+
+type junitOutcome struct {
+	Message string `xml:"message,attr"`
+	Text    string `xml:",chardata"`
+}
+
+// writeJUnit writes a suite for each run, and a case for each finding. Only what fails the gate is a failure or an error.
+func writeJUnit(w *bufio.Writer, r *schema.Report, _ Options) error {
+	all := remarksOn(r)
+	doc := junitReport{Name: "traceaudit"}
+	doc.add(junitSuite{Name: "inputs"}, all.unaudited, func(c *junitCase, m remark, outcome *junitOutcome) {
+		c.Name, c.Error = c.Name+": "+plain(m.Location.Path), outcome
+	})
+	for i := range r.Runs {
+		suite := junitSuite{Name: plain(all.labels[i]), Verdict: plain(r.Runs[i].Verdict)}
+		if len(all.byRun[i]) == 0 {
+			suite.Cases = []junitCase{{Name: "no findings", Class: suite.Name, File: plain(runPlace(&r.Runs[i]))}}
+		}
+		doc.add(suite, all.byRun[i], func(c *junitCase, m remark, outcome *junitOutcome) {
+			switch {
+			case r.FailOn.Fails(m.Finding):
+				c.Failure = outcome
+			case m.Waived:
+				c.Skipped = outcome
+			default:
+				c.Output = outcome.Text
+			}
+		})
+	}
+	doc.add(junitSuite{Name: "waivers"}, all.waivers, func(c *junitCase, m remark, outcome *junitOutcome) {
+		c.Name, c.Skipped = c.Name+": "+plain(placeText(m.Location)), outcome
+	})
+
+	_, _ = w.WriteString(xml.Header)
+	encoder := xml.NewEncoder(w)
+	encoder.Indent("", "  ")
+	if err := encoder.Encode(doc); err != nil {
+		return err
+	}
+	return w.WriteByte('\n')
+}
+
+// add gives a suite a case for each remark, and keeps it if it has any. settle puts the outcome in its place.
+func (doc *junitReport) add(suite junitSuite, list []remark, settle func(*junitCase, remark, *junitOutcome)) {
+	for _, m := range list {
+		c := junitCase{Name: plain(m.Rule), Class: suite.Name, File: plain(m.Location.Path), Line: m.Location.Line}
+		settle(&c, m, &junitOutcome{Message: plain(findingInFull(m.Finding)), Text: severity(m.Finding) + ": " + m.text()})
+		suite.Cases = append(suite.Cases, c)
+	}
+	for _, c := range suite.Cases {
+		suite.count(c)
+		doc.count(c)
+	}
+	if len(suite.Cases) > 0 {
+		doc.Suites = append(doc.Suites, suite)
+	}
+}
+
+func (n *junitCounts) count(c junitCase) {
+	n.Tests++
+	switch {
+	case c.Failure != nil:
+		n.Failures++
+	case c.Error != nil:
+		n.Errors++
+	case c.Skipped != nil:
+		n.Skipped++
+	}
+}

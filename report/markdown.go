@@ -1,0 +1,150 @@
+package report
+
+import (
+	"bufio"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/traceaudit/traceaudit/schema"
+)
+
+const (
+	// GitHub's limits on a comment, and on a step's summary.
+	commentLimit = 65536
+	summaryLimit = 1 << 20
+	// omissionsRoom is kept for saying what was left out.
+	omissionsRoom = 1024
+)
+
+func writeMarkdown(w *bufio.Writer, r *schema.Report, opts Options) error {
+	s := newMDSheet(commentLimit - omissionsRoom)
+	if opts.Details {
+		s.room = summaryLimit - omissionsRoom
+	}
+	var failed, passed []int
+	for i := range r.Runs {
+		if r.Runs[i].Passed {
+			passed = append(passed, i)
+		} else {
+			failed = append(failed, i)
+		}
+	}
+	s.paragraph("## traceaudit: " + status(r.Passed))
+	if summary := when(len(r.Runs) > 1, number(len(failed))+" of "+counted(len(r.Runs), "run")+" failed the audit. ") + leftAside(r); summary != "" {
+		s.paragraph(strings.TrimSpace(summary))
+	}
+	var unaudited []string
+	for _, e := range r.Errors {
+		unaudited = append(unaudited, e.Message)
+	}
+	s.list("Not audited", "unaudited input", bullets(unaudited))
+	s.list("Waivers", "idle waiver", bullets(idleWaivers(r)))
+
+	labels := runLabels(r.Runs)
+	switch {
+	case len(r.Runs) == 1:
+		s.run(&r.Runs[0], labels[0], opts.Details)
+	case opts.Details:
+		s.overview(r, slices.Concat(failed, passed))
+		s.sections(slices.Concat(failed, passed), func(part *mdSheet, i int) { part.run(&r.Runs[i], labels[i], true) })
+	case len(r.Runs) > 1:
+		s.overview(r, slices.Concat(failed, passed))
+		s.sections(failed, func(part *mdSheet, i int) {
+			part.headline(&r.Runs[i], labels[i])
+			part.findings(&r.Runs[i])
+		})
+		s.paragraph("Add `--details` for the full report of each run.")
+	}
+	_, _ = w.WriteString(strings.TrimRight(s.text.String()+s.omissions(), "\n") + "\n")
+	return s.err
+}
+
+func bullets(sentences []string) []string {
+	lines := make([]string, len(sentences))
+	for i, sentence := range sentences {
+		lines[i] = "- " + inert(sentence, longestSentence)
+	}
+	return lines
+}
+
+func (s *mdSheet) overview(r *schema.Report, order []int) {
+	g := runGrid(r)
+	rows := make([][]string, len(order))
+	for to, from := range order {
+		rows[to] = g.rows[from]
+	}
+	g.rows = rows
+	s.table("overview row", g)
+	s.table("rule count", ruleGrid(r))
+}
+
+// sections writes whole runs for as long as they fit. Only the first is ever shown in part.
+func (s *mdSheet) sections(order []int, write func(part *mdSheet, run int)) {
+	for n, i := range order {
+		part := newMDSheet(s.room)
+		if write(part, i); part.err != nil {
+			s.err = part.err
+		}
+		if len(part.leftOut) > 0 && n > 0 {
+			s.omit("run section", len(order)-n)
+			return
+		}
+		s.write(part.text.String())
+		for noun, count := range part.leftOut {
+			s.omit(noun, count)
+		}
+	}
+}
+
+func (s *mdSheet) headline(run *schema.Run, label string) {
+	s.paragraph("### " + inert(label, longestCell))
+	s.paragraph("**" + status(run.Passed) + "** " + inert(run.Verdict, longestSentence))
+}
+
+func (s *mdSheet) run(run *schema.Run, label string, details bool) {
+	s.headline(run, label)
+	var lines []string
+	for _, f := range append(facts(run), fact{"Read", reading(run, details)}) {
+		if len(f.lines) == 1 {
+			lines = append(lines, "- **"+f.label+":** "+inert(f.lines[0], longestSentence))
+		} else if len(f.lines) > 1 {
+			lines = append(lines, "- **"+f.label+":**")
+			for _, item := range bullets(f.lines) {
+				lines = append(lines, "  "+item)
+			}
+		}
+	}
+	s.list("", "line", lines)
+	s.table("latency row", latencyGrid(run, details))
+	figures, hidden := figureGrid(run, details)
+	if s.table("figure", figures); len(hidden) > 0 {
+		s.paragraph(fmt.Sprintf("And %d more: %s (`--details` lists them).", len(hidden), summarise(hidden)))
+	}
+	s.findings(run)
+	var claims []string
+	for _, c := range run.Claims {
+		claims = append(claims, fmt.Sprintf("%s: %s. %s", c.ID, c.Status, c.Reason))
+	}
+	s.list("Claims", "claim", bullets(claims))
+	tested, untested := coverageLines(run, details)
+	s.list("Tested", "line", bullets(tested))
+	s.list("Untested", "line", bullets(untested))
+	requests := asks(run, details)
+	for i, ask := range requests {
+		requests[i] = fmt.Sprintf("%d. %s", i+1, inert(ask, longestSentence))
+	}
+	s.list("Ask for", "ask", requests)
+}
+
+func (s *mdSheet) findings(run *schema.Run) {
+	if len(run.Findings) == 0 {
+		s.paragraph("No findings.")
+	}
+	var lines []string
+	for _, f := range run.Findings {
+		lines = append(lines, "- **"+severity(f)+"** "+inert(f.Rule+": "+findingInFull(f), longestSentence)+
+			when(f.Location.Path != "", " ("+inert(placeText(f.Location), longestCell)+")"))
+	}
+	s.list("Findings", "finding", lines)
+}

@@ -1,0 +1,106 @@
+package report
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/olekukonko/tablewriter"
+	mdtable "github.com/olekukonko/tablewriter/renderer"
+	"github.com/olekukonko/tablewriter/tw"
+)
+
+// The most characters that are shown of one text. Our own are shorter.
+const (
+	longestSentence = 2000
+	longestCell     = 200
+)
+
+// mdSheet is Markdown that stays within a size. No block takes over half of the room that is left, so a long list
+// can't crowd out what follows it.
+type mdSheet struct {
+	text strings.Builder
+	// room is in bytes, which are never fewer than characters.
+	room int
+	// leftOut counts what didn't fit, by its noun.
+	leftOut map[string]int
+	err     error
+}
+
+func newMDSheet(room int) *mdSheet { return &mdSheet{room: room, leftOut: map[string]int{}} }
+
+func (s *mdSheet) write(markdown string) {
+	s.text.WriteString(markdown)
+	s.room -= len(markdown)
+}
+
+// paragraph takes text that is already Markdown.
+func (s *mdSheet) paragraph(markdown string) { s.list("", "line", []string{markdown}) }
+
+// list writes as many of the lines as fit, under a title. They are already Markdown, each with its marker.
+func (s *mdSheet) list(title, noun string, lines []string) {
+	head := when(title != "", "**"+title+"**\n\n")
+	size, n := len(head)+1, 0
+	for ; n < len(lines) && size+len(lines[n])+1 <= s.room/2; n++ {
+		size += len(lines[n]) + 1
+	}
+	if n > 0 {
+		s.write(head + strings.Join(lines[:n], "\n") + "\n\n")
+	}
+	s.omit(noun, len(lines)-n)
+}
+
+// table writes as many of a grid's rows as fit.
+func (s *mdSheet) table(noun string, g grid) {
+	const shortestRow = 20
+	n := min(len(g.rows), s.room/2/shortestRow)
+	for n > 0 && s.err == nil {
+		var table string
+		if table, s.err = markdownTable(g, n); len(table) < s.room/2 {
+			s.write(table + "\n")
+			break
+		}
+		n = min(n-1, n*(s.room/2)/len(table))
+	}
+	s.omit(noun, len(g.rows)-n)
+}
+
+func (s *mdSheet) omit(noun string, n int) {
+	if n > 0 {
+		s.leftOut[noun] += n
+	}
+}
+
+// omissions is empty when all fitted.
+func (s *mdSheet) omissions() string {
+	var parts []string
+	for _, noun := range slices.Sorted(maps.Keys(s.leftOut)) {
+		parts = append(parts, counted(s.leftOut[noun], noun))
+	}
+	return when(parts != nil, "Left out, to fit the size limit: "+strings.Join(parts, ", ")+". The JSON report has everything.\n")
+}
+
+func markdownTable(g grid, rows int) (string, error) {
+	align := make([]tw.Align, len(g.header))
+	for i := range align {
+		if align[i] = tw.AlignLeft; g.numeric[i] {
+			align[i] = tw.AlignRight
+		}
+	}
+	cell := tw.CellConfig{Alignment: tw.CellAlignment{PerColumn: align}, Formatting: tw.CellFormatting{AutoFormat: tw.Off, AutoWrap: tw.WrapNone}}
+	var out strings.Builder
+	table := tablewriter.NewTable(&out, tablewriter.WithConfig(tablewriter.Config{Header: cell, Row: cell}),
+		tablewriter.WithHeaderAutoFormat(tw.Off), tablewriter.WithRenderer(mdtable.NewMarkdown()))
+	table.Header(g.header)
+	for _, row := range g.rows[:rows] {
+		cells := make([]string, len(row))
+		for i := range row {
+			cells[i] = inert(row[i], longestCell)
+		}
+		if err := table.Append(cells); err != nil {
+			return "", err
+		}
+	}
+	err := table.Render()
+	return out.String(), err
+}

@@ -1,0 +1,120 @@
+package report
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/traceaudit/traceaudit/schema"
+)
+
+// notAuditedID stands where a rule's id would, for an input that could not be audited.
+const notAuditedID = "not-audited"
+
+// remark is what a code host shows beside a file: a finding, an input that could not be audited, or an idle waiver.
+type remark struct {
+	schema.Finding
+	// run is the label of a finding's run.
+	run         string
+	fingerprint string
+}
+
+// text says all of a remark on one line.
+func (m remark) text() string {
+	return plain(when(m.run != "", m.run+": ") + findingInFull(m.Finding) + when(m.Ask != "" && !m.Waived, " Ask for: "+m.Ask))
+}
+
+func findingInFull(f schema.Finding) string {
+	return f.Message + when(len(f.Examples) > 0, " For example: "+strings.Join(f.Examples, ", ")+".") + when(f.Waived, " Waived: "+f.Waiver)
+}
+
+// remarks are those of one report.
+type remarks struct {
+	unaudited, waivers []remark
+	// byRun and labels stand in the order of the report's runs.
+	byRun  [][]remark
+	labels []string
+}
+
+func remarksOn(r *schema.Report) remarks {
+	all := remarks{labels: runLabels(r.Runs), byRun: make([][]remark, len(r.Runs))}
+	seen := occurrences{}
+	for _, e := range r.Errors {
+		at := cmp.Or(e.Location, schema.Location{Path: e.Path})
+		all.unaudited = append(all.unaudited, remark{
+			Finding:     schema.Finding{Rule: notAuditedID, Severity: schema.Error, Message: e.Message, Location: at},
+			fingerprint: seen.fingerprint(notAuditedID, at.Path),
+		})
+	}
+	for _, w := range r.Waivers {
+		if w.Status == schema.WaiverUsed {
+			continue
+		}
+		id := "waiver-" + string(w.Status)
+		all.waivers = append(all.waivers, remark{
+			Finding:     schema.Finding{Rule: id, Severity: schema.Warning, Message: idleWaiver(w), Location: w.Location},
+			fingerprint: seen.fingerprint(id, w.Rule, w.Run),
+		})
+	}
+	for i := range r.Runs {
+		// A run is its file and its place in that file. Its name won't do: a sweep's holds a measured rate.
+		run := seen.fingerprint("run", runPlace(&r.Runs[i]))
+		for _, f := range r.Runs[i].Findings {
+			all.byRun[i] = append(all.byRun[i], remark{Finding: f, run: all.labels[i], fingerprint: seen.fingerprint(f.Rule, run)})
+		}
+	}
+	return all
+}
+
+// worstFirst lists all remarks. A code host shows only the first few of a long list.
+func (all remarks) worstFirst() []remark {
+	list := slices.Concat(all.unaudited, all.waivers, slices.Concat(all.byRun...))
+	levels := []string{"error", "warning", "note", "waived"}
+	slices.SortStableFunc(list, func(a, b remark) int {
+		return slices.Index(levels, severity(a.Finding)) - slices.Index(levels, severity(b.Finding))
+	})
+	return list
+}
+
+// occurrences counts how often each identity was met.
+type occurrences map[string]int
+
+// fingerprint hashes an identity with the number of times that it came before, so no two are alike.
+func (o occurrences) fingerprint(identity ...string) string {
+	key := strings.Join(identity, "\x00")
+	o[key]++
+	sum := sha256.Sum256(fmt.Appendf(nil, "%s\x00%d", key, o[key]))
+	return fmt.Sprintf("%x", sum[:16])
+}
+
+func runPlace(run *schema.Run) string { return cmp.Or(run.Location.Path, mainFile(run)) }
+
+// runLabels names each run without the checkout's folder, and tells apart those whose owners chose one name.
+func runLabels(runs []schema.Run) []string {
+	namesakes, seen := occurrences{}, occurrences{}
+	for i := range runs {
+		namesakes[runs[i].Name]++
+	}
+	labels := make([]string, len(runs))
+	for i := range runs {
+		run := &runs[i]
+		label := run.Name
+		if rest, byPath := strings.CutPrefix(label, mainFile(run)); byPath {
+			label = runPlace(run) + rest
+		} else if namesakes[label] > 1 {
+			label += " (" + runPlace(run) + ")"
+		}
+		if seen[label]++; seen[label] > 1 {
+			label += fmt.Sprintf(" (%d)", seen[label])
+		}
+		labels[i] = label
+	}
+	return labels
+}
+
+// placeText writes a location as path:line.
+func placeText(at schema.Location) string {
+	return at.Path + when(at.Line > 0, fmt.Sprintf(":%d", at.Line))
+}
