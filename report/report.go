@@ -24,6 +24,12 @@ const (
 	JUnit    Format = "junit"
 	GitHub   Format = "github"
 	GitLab   Format = "gitlab"
+	// JSONL, CSV and Parquet have a row for each run. Parquet is the one format that is not text.
+	JSONL   Format = "jsonl"
+	CSV     Format = "csv"
+	Parquet Format = "parquet"
+	// Letter is a request to the owner of the evidence.
+	Letter Format = "letter"
 )
 
 // Options change how a report is rendered. A format ignores those that mean nothing to it.
@@ -49,6 +55,10 @@ var renderers = []renderer{
 	{JUnit, []string{".xml"}, writeJUnit},
 	{GitHub, nil, writeGitHub},
 	{GitLab, nil, writeGitLab},
+	{JSONL, []string{".jsonl", ".ndjson"}, writeJSONL},
+	{CSV, []string{".csv"}, writeCSV},
+	{Parquet, []string{".parquet"}, writeParquet},
+	{Letter, []string{".letter"}, writeLetter},
 }
 
 // Formats lists the formats.

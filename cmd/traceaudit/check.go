@@ -34,7 +34,7 @@ Exit status: 0 the gate passed, 1 it failed, 2 something could not be audited.`,
 			&cli.PathFlag{Name: "policy", Usage: "apply the reviewer's gate, demands and waivers in `FILE`"},
 			&cli.PathFlag{Name: "follow-up", Usage: "take later outcomes of the same requests from `FILE`"},
 			&cli.StringFlag{Name: "fail-on", Usage: "exit 1 on a finding of `LEVEL`: error (default), warning or never"},
-			&cli.StringFlag{Name: "jobs", Usage: "use at most `N` cores (default: all)"},
+			jobsFlag(),
 			&cli.StringFlag{Name: "shard", Usage: "audit slice `I/N` of the runs, with I from 0; render merges the slices"},
 			&cli.PathFlag{Name: "cache", Usage: "keep results in `DIR`, and audit only what has changed"},
 		}, outputFlags()...),
@@ -55,7 +55,7 @@ func check(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	if err := outputs.spare(append([]string{opts.Config, opts.FollowUp, c.Path("policy")}, paths...)); err != nil {
+	if err := outputs.spareAround(append([]string{opts.Config, opts.FollowUp, c.Path("policy")}, paths...)); err != nil {
 		return err
 	}
 	var bar progress
@@ -83,10 +83,8 @@ func auditOptions(c *cli.Context) (opts audit.Options, err error) {
 			return opts, err
 		}
 	}
-	if c.IsSet("jobs") {
-		if opts.Jobs, err = strconv.Atoi(c.String("jobs")); err != nil || opts.Jobs < 0 {
-			return opts, fmt.Errorf("--jobs is %q. Give a number of cores, or 0 for all.", c.String("jobs"))
-		}
+	if opts.Jobs, err = jobsOf(c); err != nil {
+		return opts, err
 	}
 	if c.IsSet("fail-on") {
 		opts.FailOn, err = choose("--fail-on level", c.String("fail-on"), schema.FailOnError, schema.FailOnWarning, schema.FailNever)
@@ -102,4 +100,19 @@ func parseShard(text string) (audit.Shard, error) {
 		return audit.Shard{}, fmt.Errorf("--shard is %q. Give the slice and the number of slices, as in 0/4.", text)
 	}
 	return audit.Shard{Index: index, Count: count}, nil
+}
+
+func jobsFlag() cli.Flag {
+	return &cli.StringFlag{Name: "jobs", Usage: "use at most `N` cores (default: all)"}
+}
+
+func jobsOf(c *cli.Context) (int, error) {
+	if !c.IsSet("jobs") {
+		return 0, nil
+	}
+	jobs, err := strconv.Atoi(c.String("jobs"))
+	if err != nil || jobs < 0 {
+		return 0, fmt.Errorf("--jobs is %q. Give a number of cores, or 0 for all.", c.String("jobs"))
+	}
+	return jobs, nil
 }

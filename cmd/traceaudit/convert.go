@@ -85,6 +85,9 @@ func traceTarget(spec string) (target, audit.TraceFormat, error) {
 		return target{}, "", fmt.Errorf("%s: this names no format. End it in .parquet, .jsonl or .arrow, or write -o jsonl=%s.", spec, path)
 	}
 	to, err := newTarget(path)
+	if err == nil && format != audit.JSONL && to.isTerminal() {
+		err = fmt.Errorf("%s is binary, and would garble the terminal. Write it to a file, as in -o trace.%s.", format, format)
+	}
 	return to, format, err
 }
 

@@ -37,10 +37,7 @@ func run(ctx context.Context, args []string) int {
 	stdout := &watchedWriter{to: os.Stdout}
 	app := newApp()
 	app.Writer = stdout
-	args, err := flagsFirst(app, args)
-	if err == nil {
-		err = app.RunContext(ctx, append([]string{app.Name}, args...))
-	}
+	err := dispatch(ctx, app, args)
 	if stdout.err != nil {
 		err = writeError("standard output", stdout.err)
 	}
@@ -52,6 +49,17 @@ func run(ctx context.Context, args []string) int {
 	}
 	complain(err.Error())
 	return int(notAudited)
+}
+
+func dispatch(ctx context.Context, app *cli.App, args []string) error {
+	if len(args) > 0 && args[0] == completeCommand {
+		return complete(app.Writer, app, args[1:])
+	}
+	args, err := flagsFirst(app, args)
+	if err != nil {
+		return err
+	}
+	return app.RunContext(ctx, append([]string{app.Name}, args...))
 }
 
 func newApp() *cli.App {
@@ -68,7 +76,10 @@ demand claims they leave untested. It sends no load.
   traceaudit check results/             audit every run in a folder
   traceaudit check --help               see the flags, with examples
   traceaudit explain rate-gap           learn what a finding means`,
-		Commands:                  []*cli.Command{checkCommand(), initCommand(), convertCommand(), explainCommand(), schemaCommand()},
+		Commands: []*cli.Command{
+			checkCommand(), initCommand(), convertCommand(), renderCommand(), verifyCommand(),
+			explainCommand(), schemaCommand(), completionCommand(),
+		},
 		DisableSliceFlagSeparator: true,
 		ExitErrHandler:            func(*cli.Context, error) {}, // run alone picks the exit status
 		OnUsageError:              usageError,

@@ -2,12 +2,14 @@ package main
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"io"
 	"os"
 	"slices"
 	"strings"
 
+	"github.com/mattn/go-isatty"
 	"github.com/urfave/cli/v2"
 
 	"github.com/traceaudit/traceaudit/report"
@@ -61,7 +63,15 @@ func planOutputs(c *cli.Context) (*outputs, error) {
 	if len(plan.printed) == 0 || (c.IsSet("format") && !slices.Contains(plan.printed, format)) {
 		plan.printed = append(plan.printed, format)
 	}
-	return plan, nil
+	return plan, plan.keepBinaryOffTerminals()
+}
+
+func (o *outputs) keepBinaryOffTerminals() error {
+	if slices.Contains(o.printed, report.Parquet) && isatty.IsTerminal(os.Stdout.Fd()) ||
+		slices.ContainsFunc(o.files, func(f outputFile) bool { return f.format == report.Parquet && f.target.isTerminal() }) {
+		return errors.New("parquet is binary, and would garble the terminal. Write it to a file, as in -o runs.parquet.")
+	}
+	return nil
 }
 
 func (o *outputs) add(spec string, printed report.Format) (err error) {
@@ -93,19 +103,9 @@ func (o *outputs) add(spec string, printed report.Format) (err error) {
 	return nil
 }
 
-// spare refuses to write over any of the inputs, by whatever name.
-func (o *outputs) spare(inputs []string) error {
-	for _, file := range o.files {
-		if !file.target.isStream() && slices.ContainsFunc(inputs, file.target.holds) {
-			return fmt.Errorf("%s: this file is an input of the audit, and the report would replace it. Give --output another path.", file.target.path)
-		}
-	}
-	return nil
-}
-
 // deliver writes the report everywhere, and returns the command's exit status as an error.
 func (o *outputs) deliver(result *schema.Report) error {
-	failure := o.spare(inputsOf(result))
+	failure := o.spareEvidence(result)
 	if failure == nil {
 		failure = o.write(result)
 	}
@@ -157,17 +157,4 @@ func render(result *schema.Report, format report.Format, options report.Options)
 	var content bytes.Buffer
 	err := report.Write(&content, result, format, options)
 	return content.Bytes(), err
-}
-
-func inputsOf(result *schema.Report) []string {
-	var paths []string
-	for _, unread := range result.Errors {
-		paths = append(paths, unread.Path)
-	}
-	for _, run := range result.Runs {
-		for _, file := range run.Files {
-			paths = append(paths, file.Path)
-		}
-	}
-	return paths
 }

@@ -9,6 +9,8 @@ import (
 	"os"
 	"path/filepath"
 	"syscall"
+
+	"github.com/mattn/go-isatty"
 )
 
 // target is a file to be written.
@@ -80,12 +82,31 @@ func (t target) is(stream *os.File) bool {
 	return err == nil && t.existing != nil && os.SameFile(t.existing, info)
 }
 
-// holds reports whether writing t would replace the input. The path - is standard input.
+func (t target) isTerminal() bool {
+	if t.existing == nil || t.existing.Mode()&fs.ModeCharDevice == 0 {
+		return false
+	}
+	if t.is(os.Stdout) {
+		return isatty.IsTerminal(os.Stdout.Fd())
+	}
+	device, err := os.OpenFile(t.path, os.O_WRONLY, 0)
+	if err != nil {
+		return false
+	}
+	defer device.Close()
+	return isatty.IsTerminal(device.Fd())
+}
+
+// holds reports whether writing t would replace the input, or the archive that it lies in. The path - is standard input.
 func (t target) holds(input string) bool {
 	if t.existing == nil {
 		return false
 	}
 	info, err := stat(input, os.Stdin)
+	for err != nil && input != filepath.Dir(input) {
+		input = filepath.Dir(input)
+		info, err = os.Stat(input)
+	}
 	return err == nil && os.SameFile(t.existing, info)
 }
 

@@ -18,7 +18,8 @@ const (
 	otherFile  kind = iota
 	toolFile        // a benchmark tool wrote it
 	configFile      // its name or its keys are those of a config
-	ourFile         // a report or a policy
+	ourFile         // a policy, or a JSON report that was saved again
+	reportFile      // a report, as it was written
 	archiveFile
 	emptyFile
 	unreadableFile
@@ -47,6 +48,8 @@ func recognise(file located) *entry {
 		e.kind = configFile
 	case head.Empty():
 		e.kind = emptyFile
+	case IsReport(head.Head):
+		e.kind = reportFile
 	case head.Has("version", "tool_version", "passed") || head.HasAny("fail_on", "waivers", "require_tested"):
 		e.kind = ourFile
 	default:

@@ -125,7 +125,7 @@ func (e *entry) fault() error {
 		return e.err
 	case emptyFile:
 		return fmt.Errorf("%s: %w. Ask for it again.", e.Path, table.ErrEmpty)
-	case ourFile:
+	case ourFile, reportFile:
 		return fmt.Errorf("%s: this is a traceaudit report or policy, not evidence. Name the trace instead.", e.Path)
 	case configFile:
 		return fmt.Errorf("%s: this is a config, where a trace or a tool's summary is needed. Name that file instead.", e.Path)

@@ -35,6 +35,9 @@ func (f *finder) unitsUnder(ctx context.Context, t *tree, dir string) (units []*
 			taken[u.configIdentity()] = true
 		}
 		for _, e := range d.entries {
+			if e.kind == reportFile {
+				continue // so that a report written here doesn't change the next one
+			}
 			for _, file := range e.stored() {
 				files = append(files, file.id)
 			}

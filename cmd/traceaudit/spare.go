@@ -1,0 +1,100 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/traceaudit/traceaudit/audit"
+	"github.com/traceaudit/traceaudit/schema"
+)
+
+// spare refuses to write over any of the inputs, by whatever name.
+func (o *outputs) spare(inputs []string) error {
+	for _, file := range o.files {
+		if !file.target.isStream() && slices.ContainsFunc(inputs, file.target.holds) {
+			return fmt.Errorf("%s: this file is an input of the audit, and the report would replace it. Give --output another path.", file.target.path)
+		}
+	}
+	return nil
+}
+
+// spareAround also refuses a file under a named folder or beside a named file, unless it is an earlier report: it may
+// be evidence that this audit didn't get to.
+func (o *outputs) spareAround(named []string) error {
+	if err := o.spare(named); err != nil {
+		return err
+	}
+	for _, file := range o.files {
+		if to := file.target; to.isForeign() && slices.ContainsFunc(named, to.liesAround) {
+			return fmt.Errorf("%s: this file lies among the inputs and is no traceaudit report, so it may be evidence. Give --output another path, or remove it.", to.path)
+		}
+	}
+	return nil
+}
+
+// spareEvidence refuses the files that a report rests on. A report doesn't list those of a run that failed to load,
+// and a config can name them anywhere, so after such a failure only earlier reports are replaced.
+func (o *outputs) spareEvidence(result *schema.Report) error {
+	if err := o.spare(inputsOf(result)); err != nil || len(result.Errors) == 0 {
+		return err
+	}
+	for _, file := range o.files {
+		if file.target.isForeign() {
+			return fmt.Errorf("%s: this file is no traceaudit report, and may belong to a run that could not be audited. Give --output another path, or remove it.", file.target.path)
+		}
+	}
+	return nil
+}
+
+// isForeign reports whether writing t would destroy something that traceaudit didn't write.
+func (t target) isForeign() bool {
+	return t.existing != nil && !t.isStream() && t.existing.Size() > 0 && !audit.IsReport(t.real)
+}
+
+// liesAround reports whether t, or the file that it links to, is under the named folder or beside the named file.
+func (t target) liesAround(named string) bool {
+	if named == "" || named == "-" {
+		return false
+	}
+	info, err := os.Stat(named)
+	searched := err == nil && info.IsDir()
+	if !searched {
+		if info, err = os.Stat(filepath.Dir(named)); err != nil {
+			return false
+		}
+	}
+	given, _ := filepath.Abs(t.path) // newTarget has made it absolute once
+	return slices.ContainsFunc([]string{given, t.real}, func(path string) bool {
+		for folder := filepath.Dir(path); folder != path; path, folder = folder, filepath.Dir(folder) {
+			if above, err := os.Stat(folder); err == nil && os.SameFile(above, info) {
+				return true
+			}
+			if !searched {
+				break
+			}
+		}
+		return false
+	})
+}
+
+// inputsOf lists the files that a report names.
+func inputsOf(result *schema.Report) []string {
+	var paths []string
+	for _, run := range result.Runs {
+		for _, file := range run.Files {
+			paths = append(paths, file.Path)
+		}
+		for _, claim := range run.Claims {
+			paths = append(paths, claim.Location.Path)
+		}
+	}
+	for _, unread := range result.Errors {
+		paths = append(paths, unread.Path)
+	}
+	for _, claim := range result.Settings.Policy.Claims {
+		paths = append(paths, claim.Arrival.Schedule)
+	}
+	return slices.DeleteFunc(paths, func(path string) bool { return path == "" })
+}

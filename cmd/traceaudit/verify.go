@@ -1,0 +1,173 @@
+package main
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/dustin/go-humanize/english"
+	"github.com/mattn/go-isatty"
+	"github.com/urfave/cli/v2"
+
+	"github.com/traceaudit/traceaudit/audit"
+	"github.com/traceaudit/traceaudit/schema"
+)
+
+func verifyCommand() *cli.Command {
+	return &cli.Command{
+		Name:      "verify",
+		Usage:     "audit a stored report's evidence again, and name what differs",
+		UsageText: "traceaudit verify REPORT [FLAGS]",
+		Description: `Hashes and audits the evidence under the report's own policy and overrides, which it prints: read
+them, since a report made under a lax policy verifies too. Run it in the folder where check ran,
+or keep the report there.
+
+  traceaudit verify report.json
+  traceaudit verify report.json < trace.jsonl    if check read standard input
+
+Exit status: 0 the same, 1 something differs, 2 the report or its evidence can't be read.`,
+		Flags:  []cli.Flag{&cli.BoolFlag{Name: "details", Usage: "list every difference, however many"}, jobsFlag()},
+		Action: verify,
+	}
+}
+
+func verify(c *cli.Context) error {
+	if c.NArg() != 1 {
+		return errors.New("verify needs one report. Write one with traceaudit check PATH -o report.json.")
+	}
+	path := c.Args().First()
+	jobs, err := jobsOf(c)
+	if err != nil {
+		return err
+	}
+	opts := audit.VerifyOptions{Jobs: jobs}
+	if path != "-" && !isatty.IsTerminal(os.Stdin.Fd()) {
+		opts.Stdin = os.Stdin
+	}
+	stored, err := untilInterrupted(c.Context, "Nothing was verified.", func() (*schema.Report, error) { return loadReport(path) })
+	if err != nil {
+		return err
+	}
+	folder, err := evidenceFolder(stored, filepath.Dir(path))
+	if err == nil {
+		err = os.Chdir(folder)
+	}
+	if err != nil {
+		return fmt.Errorf("%s: %w", path, err)
+	}
+	v, err := untilInterrupted(c.Context, "Nothing was verified.", func() (*audit.Verification, error) { return audit.Verify(c.Context, stored, opts) })
+	if err != nil {
+		return fmt.Errorf("%s: %w", path, err)
+	}
+	if folder != "." {
+		v.Notes = append(v.Notes, "The evidence was found from the report's own folder, "+folder+".")
+	}
+	if err := printVerification(c.App.Writer, stored, v, c.Bool("details")); err != nil || len(v.Files)+len(v.Values) == 0 {
+		return err
+	}
+	return gateFailed
+}
+
+// evidenceFolder picks the working folder, unless more of the evidence can be reached from the report's own.
+func evidenceFolder(r *schema.Report, own string) (string, error) {
+	paths := inputsOf(r)
+	reached := func(from string) (n int) {
+		for _, path := range paths {
+			// A folder without its file still shows that this is the place, and that the file is missing.
+			for ; path != "." && path != filepath.Dir(path) && filepath.Base(path) != ".."; path = filepath.Dir(path) {
+				if _, err := os.Stat(filepath.Join(from, path)); err == nil || path == "-" || filepath.IsAbs(path) {
+					n++
+				}
+			}
+		}
+		return n
+	}
+	switch here, there := reached("."), reached(own); {
+	case there > here:
+		return own, nil
+	case here > 0 || len(r.Runs) == 0:
+		return ".", nil
+	}
+	return "", fmt.Errorf("its evidence, such as %s, is neither here nor beside the report. Run verify in the folder where check ran.", paths[0])
+}
+
+func printVerification(w io.Writer, r *schema.Report, v *audit.Verification, all bool) error {
+	row := func(label, text string) {
+		fmt.Fprintf(w, "%-10s%s\n", label, printable(strings.ReplaceAll(text, "\n", " ")))
+	}
+	if n := len(v.Files) + len(v.Values); n > 0 {
+		row("DIFFERS", fmt.Sprintf("The evidence doesn't give this report: %s.", english.Plural(n, "difference", "")))
+	} else {
+		outcome := map[bool]string{true: "passed", false: "did not pass"}[r.Passed]
+		row("SAME", fmt.Sprintf("The evidence gives this report of %s. The audit %s.", english.Plural(len(r.Runs), "run", ""), outcome))
+	}
+	fmt.Fprintln(w)
+	if err := printSettings(row, r); err != nil {
+		return err
+	}
+	for _, note := range v.Notes {
+		row("Note", note)
+	}
+	if len(v.Files)+len(v.Values) > 0 {
+		fmt.Fprintln(w)
+	}
+	for _, d := range v.Files {
+		label := "changed"
+		if d.Found == "" {
+			label = "missing"
+		} else if d.Stored == "" {
+			label = "added"
+		}
+		row(label, d.Subject)
+		row("", d.Path+": "+bothValues(d))
+	}
+	const most = 40
+	for i, d := range v.Values {
+		if i == most && !all {
+			row("", fmt.Sprintf("and %d more (--details lists them)", len(v.Values)-most))
+			break
+		}
+		if d.Subject != "" {
+			d.Path += " (" + d.Subject + ")"
+		}
+		row("differs", d.Path+": "+bothValues(d))
+	}
+	return nil
+}
+
+func bothValues(d audit.Difference) string {
+	return cmp.Or(d.Stored, "absent") + " in the report, " + cmp.Or(d.Found, "absent") + " now"
+}
+
+// printSettings shows all that could have made the audit lenient.
+func printSettings(row func(label, text string), r *schema.Report) error {
+	s := r.Settings
+	policy, err := json.Marshal(s.Policy)
+	if err != nil {
+		return err
+	}
+	if string(policy) == "{}" {
+		policy = []byte("none")
+	}
+	row("Paths", strings.Join(s.Paths, " "))
+	row("Gate", "--fail-on "+string(r.FailOn))
+	row("Policy", string(policy))
+	if s.Date != "" {
+		row("Waivers", "held against "+s.Date)
+	}
+	if s.Config != "" {
+		row("Override", "--config "+s.Config)
+	}
+	if s.FollowUp != "" {
+		row("Override", "--follow-up "+s.FollowUp)
+	}
+	for _, pair := range s.Set {
+		row("Override", "--set "+pair)
+	}
+	return nil
+}

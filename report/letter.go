@@ -1,0 +1,176 @@
+package report
+
+import (
+	"bufio"
+	"fmt"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/dustin/go-humanize/english"
+
+	"github.com/traceaudit/traceaudit/schema"
+)
+
+const (
+	letterWidth = 78
+	// questionLines is the room that a page has for questions in full. Those that don't fit share one last item.
+	questionLines = 36
+	mostNamed     = 3
+)
+
+func writeLetter(w *bufio.Writer, r *schema.Report, opts Options) error {
+	names := ownersNames(r.Runs)
+	items := letterItems(r, names, opts.Details)
+	subject, evidence := "your benchmark results", "your benchmark results"
+	switch {
+	case len(names) == 1:
+		subject, evidence = "your benchmark run "+names[0], "the results of "+names[0]
+	case len(names) > 1:
+		evidence = "the results of your " + counted(len(names), "benchmark run")
+	}
+	opening, closing := "We have no questions about them.", "Thank you again for making them available."
+	if len(items) > 0 {
+		subject = english.PluralWord(len(items), "A question", "Questions") + " about " + subject
+		opening = "To be sure that we understand them, we would be grateful for your help with the following."
+		closing = "If we have misread anything, please tell us. We need no prompts, responses or keys. Thank you for your time."
+	} else {
+		subject = "Thank you for " + subject
+	}
+
+	paragraph := func(lead, text string) {
+		fmt.Fprintln(w)
+		for _, line := range wrap(plain(text), letterWidth-len(lead)) {
+			fmt.Fprintln(w, lead+line)
+			lead = strings.Repeat(" ", len(lead))
+		}
+	}
+	fmt.Fprintln(w, "Subject:", plain(subject))
+	paragraph("", "Hello,")
+	paragraph("", "Thank you for sharing "+evidence+". We went through them with traceaudit. "+opening)
+	for i, item := range items {
+		paragraph(fmt.Sprintf("%d. ", i+1), item)
+	}
+	paragraph("", closing)
+	paragraph("", "Kind regards")
+	return nil
+}
+
+// letterItems words the questions, the most pressing first. Unless all is set, they keep to a page.
+func letterItems(r *schema.Report, names []string, all bool) (items []string) {
+	if len(r.Errors) > 0 {
+		var files []string
+		for _, unread := range r.Errors {
+			files = append(files, path.Base(unread.Path))
+		}
+		items = append(items, fmt.Sprintf("We were not able to read %s. Could you send %s again, or tell us about the layout?",
+			someOf(files, all), english.PluralWord(len(files), "it", "them")))
+	}
+	var rest []string
+	used := 0
+	for _, item := range items {
+		used += len(wrap(item, letterWidth-3)) + 1
+	}
+	questions := gatherQuestions(r.Runs)
+	for i, q := range questions {
+		item := q.worded(names, all)
+		used += len(wrap(item, letterWidth-3)) + 1
+		if last := i == len(questions)-1; all || rest == nil && (used <= questionLines || last) {
+			items = append(items, item)
+		} else {
+			rest = append(rest, q.gist+q.concerning(names))
+		}
+	}
+	if rest != nil {
+		items = append(items, "When you have the time, we would also welcome: "+strings.Join(rest, "; ")+".")
+	}
+	return items
+}
+
+func (q *question) worded(names []string, all bool) string {
+	parts := []string{strings.Join(q.seen, " "), q.ask}
+	if len(names) > 1 {
+		var concerned []string
+		for _, i := range q.runs {
+			concerned = append(concerned, names[i])
+		}
+		lead := "This concerns " + someOf(concerned, all) + "."
+		if len(concerned) == len(names) {
+			lead = "This concerns " + when(len(names) == 2, "both runs.") + when(len(names) > 2, "all "+number(len(names))+" runs.")
+		}
+		if len(concerned) > 1 && q.seen != nil {
+			lead += " Take " + when(len(concerned) < len(names), "the first") + when(len(concerned) == len(names), concerned[0]) + " as an example."
+		}
+		parts = slices.Insert(parts, 0, lead)
+	}
+	return strings.Join(strings.Fields(strings.Join(append(parts, q.settings...), " ")), " ")
+}
+
+// concerning counts the runs that a question is about, where there is no room to name them.
+func (q *question) concerning(names []string) string {
+	switch len(q.runs) {
+	case len(names):
+		return ""
+	case 1:
+		return " (" + names[q.runs[0]] + ")"
+	}
+	return " (" + counted(len(q.runs), "run") + ")"
+}
+
+func someOf(names []string, all bool) string {
+	if !all && len(names) > mostNamed {
+		names = append(names[:mostNamed-1:mostNamed-1], counted(len(names)-mostNamed+1, "other"))
+	}
+	return english.WordSeries(names, "and")
+}
+
+// ownersNames names runs without the folders of the machine that audited them: by the name that was declared, else
+// by as little of the path as tells a run from the others.
+func ownersNames(runs []schema.Run) []string {
+	sharing, declared, met := map[string]int{}, map[string]int{}, map[string]bool{}
+	for i := range runs {
+		declared[runs[i].Name]++
+		if file := mainFile(&runs[i]); !met[file] {
+			met[file] = true
+			for _, ending := range pathEndings(file) {
+				sharing[ending]++
+			}
+		}
+	}
+	names := make([]string, len(runs))
+	for i := range runs {
+		file, name := mainFile(&runs[i]), runs[i].Name
+		endings := pathEndings(file)
+		short := endings[len(endings)-1]
+		if k := slices.IndexFunc(endings, func(ending string) bool { return sharing[ending] == 1 }); k >= 0 {
+			short = endings[k]
+		}
+		switch label, byPath := strings.CutPrefix(name, file); {
+		case byPath && file == "-":
+			name = "the trace" + label
+		case byPath:
+			name = short + label
+		case declared[name] > 1:
+			name += " (" + short + ")"
+		case filepath.IsAbs(name) || strings.HasPrefix(file, name+"/"): // a dataset is named by its folder
+			name = path.Base(name)
+		}
+		for _, f := range runs[i].Files {
+			if f.Role == schema.ConfigFile {
+				name = strings.ReplaceAll(name, " with "+f.Path, " with "+path.Base(f.Path))
+			}
+		}
+		names[i] = name
+	}
+	return names
+}
+
+// pathEndings gives c, b/c and a/b/c for /a/b/c.
+func pathEndings(file string) (endings []string) {
+	parts := strings.Split(strings.TrimPrefix(file, "/"), "/")
+	for i := range slices.Backward(parts) {
+		endings = append(endings, strings.Join(parts[i:], "/"))
+	}
+	return endings
+}

@@ -1,0 +1,175 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/dustin/go-humanize/english"
+
+	"github.com/traceaudit/traceaudit/schema"
+)
+
+// wording puts a rule to the owner of the evidence. A finding's message judges, for the buyer; seen says only what
+// we read, so that the owner can correct us.
+type wording struct {
+	request request
+	seen    func(run *schema.Run, f schema.Finding) string
+}
+
+var wordings = map[string]wording{
+	"mode-unstated":        {forLoad, fixed("We did not find the load settings in full.")},
+	"declaration-conflict": {forLoad, fixed("The files give more than one value for the load settings.")},
+	"completion-driven": {forFullLoad, func(run *schema.Run, _ schema.Finding) string {
+		peak := run.Arrival.Observed.PeakInFlight
+		return statedLoad(run) + ", and requests seem to have waited for earlier responses" + when(peak.IsKnown(), ", with up to "+count(peak)+" in flight") + "."
+	}},
+	"concurrency-mismatch": {forFullLoad, func(run *schema.Run, _ schema.Finding) string {
+		o := run.Arrival.Observed
+		return fmt.Sprintf("The stated concurrency is %s, and we count a mean of %s requests in flight%s.", count(run.Config.Arrival.Concurrency),
+			decimal(o.MeanInFlight.Or(0)), when(o.PeakInFlight.IsKnown(), ", with a peak of "+count(o.PeakInFlight)))
+	}},
+	"pattern-mismatch": {forFullLoad, func(run *schema.Run, _ schema.Finding) string {
+		return statedLoad(run) + ", and the gaps between sends have a coefficient of variation of " + decimal(run.Arrival.Observed.CV.Or(0)) + "."
+	}},
+	"rate-gap": {forFullLoad, func(run *schema.Run, _ schema.Finding) string {
+		return "The intended rate is " + shown(run.Rates.Intended) + ", and we count " +
+			when(run.Rates.Dispatched.IsKnown(), shown(run.Rates.Dispatched)+" sent.") + when(!run.Rates.Dispatched.IsKnown(), "another rate in the records.")
+	}},
+	"late-dispatch": {forFullLoad, func(run *schema.Run, _ schema.Finding) string {
+		lag := run.Arrival.Observed.Lag.Max
+		return "Some requests seem to have gone out later than scheduled" + when(lag.IsKnown(), ", by up to "+shown(lag)) + "."
+	}},
+	"undispatched": {forFullLoad, func(run *schema.Run, _ schema.Finding) string {
+		return fmt.Sprintf("Of the %s requests intended, we find %s sent by the end of the run.", count(run.Cohort.Intended), count(run.Cohort.Dispatched))
+	}},
+	"completion-gap": {forOpenLoop, func(run *schema.Run, _ schema.Finding) string {
+		return "At an intended " + shown(run.Rates.Intended) + ", we count " +
+			when(run.Rates.Success.IsKnown(), shown(run.Rates.Success)+" that succeeded.") + when(!run.Rates.Success.IsKnown(), "fewer successes than that.")
+	}},
+	"backlog-growth": {forOpenLoop, func(run *schema.Run, _ schema.Finding) string {
+		peak := run.Arrival.Observed.PeakInFlight
+		return "The number of outstanding requests rose during the run" + when(peak.IsKnown(), ", to a peak of "+count(peak)) + "."
+	}},
+	"capacity-unproven": {forOpenLoop, func(run *schema.Run, _ schema.Finding) string {
+		return fmt.Sprintf("We would like to understand the stated capacity of %v.", schema.Rate(run.Config.Reported.Capacity.Or(schema.Stated{}).Value))
+	}},
+	"count-mismatch": {forRecords, func(run *schema.Run, _ schema.Finding) string {
+		return figuresSeen(run, schema.Mismatch, isCount, "We could not get the counts of requests to add up.")
+	}},
+	"duplicate-id": {forRecords, withExamples("Some request ids appear more than once")},
+	"time-order":   {forRecords, withExamples("The times of some requests seem to be out of order")},
+	"unfinished": {forEndings, func(run *schema.Run, _ schema.Finding) string {
+		e := run.Eventual
+		return "We find no outcome for " + count(e.Unfinished) + " of the " + when(e.Dispatched.IsKnown(), count(e.Dispatched)+" ") + "requests sent."
+	}},
+	"outcomes-unrecorded": {forRows, fixed("From these files we can't tell how every request ended.")},
+	"no-trace":            {forRows, fixed("We have the summary figures, but not all the requests behind them.")},
+	"retries": {forRetries, func(run *schema.Run, _ schema.Finding) string {
+		if n := run.Eventual.Retries.Or(0); n > 0 {
+			return "We count " + counted(n, "retry") + "."
+		}
+		return "Some retries carry no request id."
+	}},
+	"false-success": {forSuccess, func(run *schema.Run, _ schema.Finding) string {
+		return fmt.Sprintf("Among the %s requests marked as successful, we see %s with an error or no output.", count(run.Eventual.Success), count(run.Work.FalseSuccesses))
+	}},
+	"short-output": {forLength, func(run *schema.Run, _ schema.Finding) string {
+		mean, stated := run.Work.MeanOutputTokens, run.Config.Workload.OutputTokens
+		// A tool may record the length asked for as the length returned, and then the mean shows nothing.
+		telling := mean.IsKnown() && (!stated.IsKnown() || mean.Or(0) < float64(stated.Or(0)))
+		return "The answers seem shorter than the " + when(stated.IsKnown(), count(stated)+" tokens") + when(!stated.IsKnown(), "length") + " asked for" +
+			when(telling, ", at a mean of "+decimal(mean.Or(0))+" tokens") + "."
+	}},
+	"implausible-timing": {forTiming, func(run *schema.Run, _ schema.Finding) string {
+		ttft, e2e := run.Latency.TTFT.Success.P50, run.Latency.E2E.Success.P50
+		medians := line(when(ttft.IsKnown(), shown(ttft)+" to the first token"), when(e2e.IsKnown(), shown(e2e)+" end to end"))
+		return "We are not sure how to read the timings" + when(medians != nil, " (medians: "+strings.Join(medians, "")+")") + "."
+	}},
+	"success-only-latency": {forPopulation, func(run *schema.Run, _ schema.Finding) string {
+		e := run.Eventual
+		if !e.Success.IsKnown() || !e.Dispatched.IsKnown() || e.Success == e.Dispatched {
+			return "The latency figures may not cover every request that was sent."
+		}
+		return fmt.Sprintf("We count %s among the %s requests sent, and the latency figures may not cover the others.", counted(e.Success.Or(0), "success"), count(e.Dispatched))
+	}},
+	"mixed-latency": {forPopulation, func(run *schema.Run, _ schema.Finding) string {
+		return figuresSeen(run, schema.Misleading, isLatency, "The latency figures may include requests that did not succeed.")
+	}},
+	"thin-tail": {forLonger, func(run *schema.Run, _ schema.Finding) string {
+		if n, ok := run.Eventual.Success.Get(); ok {
+			return "The run has " + counted(n, "successful request") + "."
+		}
+		return "The run is a short one."
+	}},
+	"inflated-throughput": {forMethod, func(run *schema.Run, _ schema.Finding) string {
+		return figuresSeen(run, schema.Misleading, func(name string) bool { return !strings.Contains(name, ".") }, "We arrive at another throughput.")
+	}},
+	"figure-mismatch": {forMethod, func(run *schema.Run, _ schema.Finding) string {
+		return figuresSeen(run, schema.Mismatch, func(name string) bool { return !isCount(name) }, "We could not reproduce a figure.")
+	}},
+	"goodput-undefined": {forSLO, func(run *schema.Run, _ schema.Finding) string {
+		return fmt.Sprintf("The goodput is given as %v.", schema.Rate(run.Config.Reported.Goodput.Or(schema.Stated{}).Value))
+	}},
+	"undisclosed": {forSetup, func(_ *schema.Run, f schema.Finding) string {
+		return "We did not find " + strings.TrimPrefix(f.Ask, "State ")
+	}},
+	"claim-contradicted": {forClaim, claimsSeen(schema.Contradicted, "As we read it, this run does not reach")},
+	"claim-untested":     {forClaim, claimsSeen(schema.ClaimUntested, "From this run we can't yet tell whether the service meets")},
+}
+
+func fixed(sentence string) func(*schema.Run, schema.Finding) string {
+	return func(*schema.Run, schema.Finding) string { return sentence }
+}
+
+func withExamples(clause string) func(*schema.Run, schema.Finding) string {
+	return func(_ *schema.Run, f schema.Finding) string {
+		return clause + when(len(f.Examples) > 0, ", such as "+english.WordSeries(f.Examples, "and")) + "."
+	}
+}
+
+func statedLoad(run *schema.Run) string {
+	return "The load is stated as " + run.Config.Arrival.String()
+}
+
+func isCount(name string) bool { return strings.HasPrefix(name, "counts.") }
+
+func isLatency(name string) bool { return strings.Contains(name, ".") && !isCount(name) }
+
+// figuresSeen sets the most prominent of some figures beside ours.
+func figuresSeen(run *schema.Run, status schema.FigureStatus, kind func(name string) bool, otherwise string) string {
+	figures := slices.DeleteFunc(slices.Clone(run.Figures), func(f schema.Figure) bool { return f.Status != status || !kind(f.Name) })
+	if len(figures) == 0 {
+		return otherwise
+	}
+	f := slices.MaxFunc(figures, func(a, b schema.Figure) int { return interest(a) - interest(b) })
+	name := strings.ReplaceAll(f.Name, "_", " ")
+	if isLatency(f.Name) {
+		timing, statistic, _ := strings.Cut(f.Name, ".")
+		name = strings.Replace(strings.ToUpper(timing), "E2E", "end-to-end", 1) + " " + statistic
+	} else if key, ok := strings.CutPrefix(f.Name, "counts."); ok {
+		name = key + " count"
+	}
+	ours := "which we could not reproduce"
+	if value, ok := f.Recomputed.Get(); ok && f.Display(value) != f.Display(f.Reported) {
+		ours = "and " + when(status == schema.Misleading, "from the successful requests ") + "we arrive at " + f.Display(value)
+	}
+	return fmt.Sprintf("The %s is given as %s, %s%s.", name, f.Display(f.Reported), ours,
+		when(len(figures) > 1, "; we have the same question about "+counted(len(figures)-1, "other figure")))
+}
+
+// claimsSeen is empty when no claim has the status, as when the policy only requires a standing question.
+func claimsSeen(status schema.ClaimStatus, lead string) func(*schema.Run, schema.Finding) string {
+	return func(run *schema.Run, _ schema.Finding) string {
+		var targets []string
+		for _, c := range run.Claims {
+			if claim := c.Claim; c.Status == status {
+				const usualAttainment = 0.99
+				targets = append(targets, fmt.Sprintf("%v of requests succeeding%s under the load %q (%v%s)",
+					schema.Share(claim.Attainment.Or(usualAttainment)), when(claim.SLO != schema.SLO{}, " within "+claim.SLO.String()),
+					c.ID, claim.Arrival, when(claim.Duration.IsKnown(), ", for "+shown(claim.Duration))))
+			}
+		}
+		return when(targets != nil, lead+" the target of "+someOf(targets, false)+".")
+	}
+}
