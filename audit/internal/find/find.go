@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/traceaudit/traceaudit/audit/internal/store"
 	"github.com/traceaudit/traceaudit/schema"
 )
 
@@ -44,6 +45,8 @@ type finder struct {
 	followUp         located
 	// trees holds the folders of named files, so that each is surveyed once.
 	trees map[string]*tree
+	// buckets holds the stores that have been opened, with their listings.
+	buckets map[store.Address]*bucket
 	// seen holds the identity of every file that was met in a folder.
 	seen map[string]bool
 }

@@ -21,8 +21,7 @@ func (f *finder) unitsAt(ctx context.Context, name string) ([]*Unit, error) {
 		return f.fromStdin(ctx)
 	}
 	if strings.Contains(name, "://") {
-		_, err := usersFile(".", name)
-		return nil, err
+		return f.unitsAtURL(ctx, name)
 	}
 	if info, err := os.Stat(name); err == nil && info.IsDir() {
 		return f.search(ctx, f.tree(name), ".")

@@ -79,7 +79,7 @@ func slashed(name string) string { return filepath.ToSlash(filepath.Clean(name))
 // shown is a path of the command line as a report gives it.
 func shown(name string) string {
 	if strings.Contains(name, "://") {
-		return Redact(name)
+		return Shown(name)
 	}
 	return slashed(name)
 }
@@ -98,7 +98,7 @@ func realPath(name string) string {
 	return filepath.ToSlash(name)
 }
 
-func (t *tree) pathOf(name string) string { return path.Join(t.path, name) }
+func (t *tree) pathOf(name string) string { return joinPath(t.path, name) }
 
 // located is a file with its identity and its place.
 type located struct {

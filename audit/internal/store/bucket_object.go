@@ -1,0 +1,182 @@
+package store
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/service/s3"
+)
+
+// An object is fetched in blocks. One of up to wholeObject bytes is a single block. A larger one starts with a short
+// block, so that it costs little to see that it is no evidence.
+const (
+	wholeObject = 4 << 20
+	firstBlock  = 256 << 10
+	laterBlock  = 8 << 20
+)
+
+// remote is the Blob of an object, which all its readers share.
+type remote struct {
+	Object
+	bucket *Bucket
+	path   string
+
+	mu sync.Mutex
+	// version is the ETag of the first answer, which every later one must have.
+	version string
+	blocks  map[int64]*block
+}
+
+// block is a range of an object. Its lock makes readers wait for one fetch.
+type block struct {
+	sync.Mutex
+	start, end int64
+	place      place
+	// err stays, so that every look at the file sees the same.
+	err error
+}
+
+// File describes an object. Nothing is fetched until it is read.
+func (b *Bucket) File(path string, object Object) *File {
+	return shared(path, &remote{Object: object, bucket: b, path: path}, object.Size)
+}
+
+func (r *remote) ReadAt(p []byte, offset int64) (int, error) {
+	if offset < 0 {
+		return 0, fs.ErrInvalid
+	}
+	done := 0
+	for done < len(p) {
+		at := offset + int64(done)
+		if at >= r.Size {
+			return done, io.EOF
+		}
+		b := r.blockAt(at)
+		n := int(min(int64(len(p)-done), b.end-at))
+		if err := r.readBlock(b, p[done:done+n], at-b.start); err != nil {
+			return done, err
+		}
+		done += n
+	}
+	return done, nil
+}
+
+func (r *remote) blockAt(offset int64) *block {
+	start, end := int64(0), r.Size
+	if r.Size > wholeObject {
+		if end = firstBlock; offset >= firstBlock {
+			start = offset - (offset-firstBlock)%laterBlock
+			end = start + min(laterBlock, r.Size-start)
+		}
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.blocks == nil {
+		r.blocks = map[int64]*block{}
+	}
+	if r.blocks[start] == nil {
+		r.blocks[start] = &block{start: start, end: end}
+	}
+	return r.blocks[start]
+}
+
+func (r *remote) readBlock(b *block, p []byte, offset int64) error {
+	b.Lock()
+	defer b.Unlock()
+	if b.err != nil || r.bucket.kept.read(b.place, p, offset) {
+		return b.err
+	}
+	data, err := r.fetch(b.start, b.end)
+	if err == nil {
+		if b.place, err = r.bucket.kept.write(data); err == nil {
+			copy(p, data[offset:])
+			return nil
+		}
+		err = fmt.Errorf("it can't be copied to a temporary file (%w). Set TMPDIR to a folder with room.", err)
+	}
+	// The cause is not kept: a reader would take an EOF in it for the end of the file.
+	b.err = &readError{message: r.path + ": " + err.Error()}
+	if !errors.Is(err, fs.ErrPermission) {
+		r.bucket.lose(r.path, b.err)
+	}
+	return b.err
+}
+
+// fetch resumes a body that breaks off at the byte where it did.
+func (r *remote) fetch(start, end int64) ([]byte, error) {
+	data, have := make([]byte, end-start), 0
+	err := r.bucket.retry(func(try *attempt) error {
+		body, err := r.get(try, start+int64(have), end)
+		if err != nil {
+			return err
+		}
+		defer body.Close()
+		for have < len(data) && err == nil {
+			var n int
+			if n, err = body.Read(data[have:]); n > 0 {
+				have, try.advanced = have+n, true
+				try.watchdog.Reset(r.bucket.patience.silence)
+			}
+		}
+		if have == len(data) {
+			return nil
+		}
+		return err
+	})
+	return data, err
+}
+
+// get returns a body that begins at start.
+func (r *remote) get(try *attempt, start, end int64) (io.ReadCloser, error) {
+	request := &s3.GetObjectInput{Bucket: &r.bucket.Bucket, Key: &r.Key, Range: aws.String(fmt.Sprintf("bytes=%d-%d", start, end-1))}
+	answer, err := r.bucket.client.GetObject(try.ctx, request, r.bucket.inRegion)
+	if err != nil {
+		return nil, err
+	}
+	from, size := rangeOf(answer, r.Size)
+	if size != r.Size || from > start || !r.isVersion(aws.ToString(answer.ETag)) {
+		err = errChanged
+	} else { // A server may pass over Range, and send the whole.
+		_, err = io.CopyN(io.Discard, answer.Body, start-from)
+	}
+	if err != nil {
+		_ = answer.Body.Close()
+		return nil, err
+	}
+	return answer.Body, nil
+}
+
+// rangeOf returns where an answer starts, and the size of the whole object: listed, unless the answer tells.
+func rangeOf(answer *s3.GetObjectOutput, listed int64) (from, size int64) {
+	if answer.ContentRange == nil {
+		if answer.ContentLength == nil || *answer.ContentLength < 0 {
+			return 0, listed
+		}
+		return 0, *answer.ContentLength
+	}
+	span, whole, _ := strings.Cut(strings.TrimPrefix(*answer.ContentRange, "bytes "), "/")
+	first, _, _ := strings.Cut(span, "-")
+	from, err := strconv.ParseInt(first, 10, 64)
+	if err != nil {
+		return 0, -1
+	}
+	if size, err = strconv.ParseInt(whole, 10, 64); err != nil {
+		size = listed
+	}
+	return from, size
+}
+
+func (r *remote) isVersion(etag string) bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.version == "" {
+		r.version = etag
+	}
+	return r.version == etag
+}
