@@ -1,12 +1,8 @@
 package source
 
 import (
-	"path"
-	"regexp"
 	"slices"
 	"strings"
-
-	"github.com/google/shlex"
 
 	"github.com/traceaudit/traceaudit/audit/internal/table"
 	"github.com/traceaudit/traceaudit/schema"
@@ -27,6 +23,9 @@ func ReadCommand(text string) (declared schema.Config, found bool) {
 }
 
 func (c commandLine) declared() (schema.Config, bool) {
+	if c.onlyPrepares() {
+		return schema.Config{}, false
+	}
 	for _, format := range Formats {
 		if format.Command == nil {
 			continue
@@ -63,59 +62,17 @@ func ifSame[T comparable](a, b T) (same T) {
 // commandLine holds the words of one command, as a shell would pass them.
 type commandLine []string
 
-// continuation is a line's escaped end, in a POSIX shell, cmd or PowerShell. YAML may have folded the break to a space.
-var continuation = regexp.MustCompile("[\\\\^`][ \t]*\r?\n|\\s\\\\\\s")
-
-// windowsFolder is a backslash that parts a path. A POSIX shell would drop it.
-var windowsFolder = regexp.MustCompile(`\\(\w)`)
-
-// splitCommands parts a pipeline or a script into its commands.
-func splitCommands(text string) (lines []commandLine) {
-	text = continuation.ReplaceAllString(text, " ")
-	text = windowsFolder.ReplaceAllString(text, "/$1")
-	text = strings.NewReplacer("\n", "\n ; ", "“", `"`, "”", `"`, "\u00a0", " ").Replace(text)
-	words, err := shlex.Split(text)
-	if err != nil { // An open quote, as a line that was cut leaves.
-		words = strings.Fields(text)
-	}
-	var line commandLine
-	for _, word := range append(words, ";") {
-		last := strings.HasSuffix(word, ";")
-		if word = strings.TrimSuffix(word, ";"); word == "|" || word == "&&" || word == "||" || word == "&" {
-			word, last = "", true
-		}
-		if word != "" {
-			line = append(line, word)
-		}
-		if last && len(line) > 0 {
-			lines, line = append(lines, line), nil
-		}
-	}
-	return lines
-}
-
-// after returns the arguments that follow a program and its subcommands, such as "vllm", "bench", "serve". The program
-// may have a folder or an .exe, and stand behind another, such as docker or python.
-func (c commandLine) after(program string, subcommands ...string) (commandLine, bool) {
-	for i, word := range c {
-		rest := c[i+1:]
-		isValue := i > 0 && strings.HasPrefix(c[i-1], "--") && len(subcommands) == 0 && c[i-1] != "--" && c[i-1] != "--rm"
-		if strings.TrimSuffix(path.Base(word), ".exe") == program && !isValue &&
-			len(rest) >= len(subcommands) && slices.Equal([]string(rest[:len(subcommands)]), subcommands) {
-			return rest[len(subcommands):], true
-		}
-	}
-	return nil, false
-}
-
 // flagName drops a flag's dashes, and takes an underscore for a dash as Python's parsers do.
 func flagName(word string) string { return strings.ReplaceAll(strings.TrimLeft(word, "-"), "_", "-") }
 
 // values returns every value of a flag under any of its names, which are given without dashes. A value follows an
-// equals sign, or is the next word. A flag with no value gives "".
+// equals sign or, as in -u50, a single letter, or is the next word. A flag with no value gives "".
 func (c commandLine) values(names ...string) (all []string) {
 	for i, word := range c {
 		name, value, joined := strings.Cut(word, "=")
+		if len(word) > 2 && word[1] != '-' && word[2] >= '0' && word[2] <= '9' {
+			name, value, joined = word[:2], word[2:], true
+		}
 		if !strings.HasPrefix(word, "-") || !slices.Contains(names, flagName(name)) {
 			continue
 		}

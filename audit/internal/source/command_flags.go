@@ -45,8 +45,8 @@ func (c commandLine) configuredBy(names ...string) commandLine {
 var (
 	// variable is a shell's or a template's.
 	variable = regexp.MustCompile(`\$[\w{(@*]|\{\{|^%\w+%$`)
-	// flagList is a variable that by its name holds flags.
-	flagList = regexp.MustCompile(`(?i)^\$\{?([@*]|\w*\[@\]|\w*(args|flags|opts|options|extra))\}?$`)
+	// flagList is a variable that by its name holds flags, or the mark of flags that were left out.
+	flagList = regexp.MustCompile(`(?i)^(\$\{?([@*]|\w*\[@\]|\w*(args|flags|opts|options|extra))\}?|[\[<(]?(\.{3,}|…)[\]>)]?|[\[<]\w*(args|flags|options)\.*[\]>])$`)
 )
 
 // hidesFlags reports whether a variable may add flags, so that an absent one need not have its default.

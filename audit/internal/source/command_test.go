@@ -23,6 +23,31 @@ func TestSplitCommands(t *testing.T) {
 	}
 }
 
+func TestCommandsAsPeoplePasteThem(t *testing.T) {
+	const serve, served = "bench serve --request-rate 4 --dataset-name d", "vllm open poisson d rate=4 n=1000"
+	for text, want := range map[string]string{
+		"docker run --entrypoint vllm vllm/vllm-openai:v1 " + serve:                served,
+		"$ A=0 python -m vllm.entrypoints.cli.main " + serve:                       served,
+		`docker exec c bash -lc "cd /w && vllm ` + serve + `"`:                     served,
+		"ssh host 'vllm " + serve + "'":                                            served,
+		"```sh\n!vllm " + serve + "|tee log\n```":                                  served,
+		"`vllm " + serve + "`":                                                     served,
+		"# it's ours\ncd w;vllm " + serve:                                          served,
+		"vllm bench serve —request-rate 4 –-dataset-name ‘d’":                      served,
+		`["vllm", "bench", "serve", "--request-rate", "4", "--dataset-name", "d"]`: served,
+		"vllm bench serve ... --num-prompts 40":                                    "vllm n=40",
+		"vllm bench serve [options]":                                               "vllm",
+		"vllm bench serve --help":                                                  "",
+		"echo GET u|vegeta -cpus 2 attack -rate=600/m":                             "vegeta open constant rate=10",
+		"docker run grafana/k6:0.50 run -u10 -d30s s.js":                           "k6 closed cap=10 window=30",
+		"brew install hey && hey -n 100 -c 10 -d 'a|b;c' u":                        "hey closed cap=10 n=100",
+		"cd locust; python run.py http://host/hey":                                 "",
+	} {
+		declared, _ := ReadCommand(text)
+		wantSame(t, text, declaredInWords(declared), want)
+	}
+}
+
 func TestFlagValues(t *testing.T) {
 	args := commandLine(strings.Fields("--a_b 1 --on --low -2 --a-b=3 --var $N"))
 	wantSame(t, "every value", args.values("a-b"), []string{"1", "3"})

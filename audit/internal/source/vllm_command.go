@@ -13,7 +13,14 @@ var servingFlags = []string{
 }
 
 func vllmCommand(line commandLine) (schema.Config, bool) {
-	args, builtIn := line.after("vllm", "bench", "serve")
+	var args commandLine
+	builtIn := false
+	// The others are its container image and its module.
+	for _, program := range []string{"vllm", "vllm-openai", "vllm.entrypoints.cli.main"} {
+		if args, builtIn = line.after(program, "bench", "serve"); builtIn {
+			break
+		}
+	}
 	if !builtIn {
 		var ok bool
 		if args, ok = line.afterAny("benchmark_serving.py", "benchmarks.benchmark_serving"); !ok {
