@@ -191,3 +191,16 @@ func TestEvidenceOfARun(t *testing.T) {
 		t.Errorf("got the hash %s, want %s", e.Files[0].SHA256, want)
 	}
 }
+
+func TestAPairOfUnlikeNamesIsNoted(t *testing.T) {
+	for summary, noted := range map[string]bool{"acme_summary.json": false, "summary.json": false, "rival_summary.json": true} {
+		enter(t, fileSet{
+			"acme_individual_responses.json": `[{"end_to_end_latency_s":1,"error_code":null,"number_output_tokens":5}]`,
+			summary:                          `{"results_num_completed_requests":1,"results_end_to_end_latency_s_mean":1}`,
+		})
+		runs, faults, _ := readEverything(t, ".", Options{})
+		if len(runs) != 1 || strings.Contains(strings.Join(runs[0].Notes, " "), "Their names differ") != noted {
+			t.Errorf("%s: got %d runs, with %v", summary, len(runs), faults)
+		}
+	}
+}

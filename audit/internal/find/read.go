@@ -161,6 +161,11 @@ func (u *Unit) notes(run source.Run, mapping map[string]schema.Column) []string 
 	if len(mapping) > 0 && len(u.files) > 0 && u.files[0].format != &source.Canonical {
 		notes = append(notes, fmt.Sprintf("The config's columns were not used: the file has the layout of %s.", u.files[0].format.Name))
 	}
+	if len(u.files) > 1 && u.files[1].role == schema.SummaryFile && u.layers().merged().Summary == "" &&
+		u.files[0].format.PairedByChance(u.files[0].Path, u.files[1].Path) {
+		notes = append(notes, fmt.Sprintf("%s was taken for the summary of this trace, as the only one beside it. "+
+			"Their names differ: if they are of different runs, part them.", u.files[1].Path))
+	}
 	if u.followUp.File == nil && run.Trace != nil && slices.Contains(run.Trace.Outcome, trace.Unfinished) {
 		for _, e := range u.nearFollowUps {
 			notes = append(notes, fmt.Sprintf("%s looks like a follow-up, and was not used: name it with --follow-up or follow_up.", e.Path))

@@ -46,7 +46,7 @@ func readCanonical(in Input) ([]Run, error) {
 	if err != nil {
 		return nil, err
 	}
-	notes = append(notes, deriveDispatches(t)...)
+	notes = slices.Concat(notes, deriveDispatches(t), s.mixedRuns())
 	if len(in.Files) > 1 {
 		notes = append(notes, fmt.Sprintf("The %d part files were read as one run.", len(in.Files)))
 	}
@@ -90,6 +90,8 @@ type sheet struct {
 	mapping map[string]schema.Column
 	rows    int
 	totals  int
+	// varying names the fields that may tell runs apart, and that differ between rows.
+	varying []string
 	// wordsAsText reads outcomes and phases as they are written, for a draft.
 	wordsAsText bool
 }
@@ -139,6 +141,7 @@ func (s *sheet) read() error {
 			return err
 		}
 	}
+	s.dropMisnamed(s.rows)
 	return nil
 }
 
@@ -161,7 +164,8 @@ func (s *sheet) decode() (late []table.Field, err error) {
 			wants[i].Kind = table.Text
 		}
 	}
-	rows, err := s.table.Read(wants)
+	conditions := conditionWants(s.fields, read)
+	rows, err := s.table.Read(append(wants, conditions...))
 	if err != nil {
 		return nil, err
 	}
@@ -171,6 +175,7 @@ func (s *sheet) decode() (late []table.Field, err error) {
 			b.data.Flags = wordsAs[trace.Flag](b.data.Words)
 		}
 	}
+	s.varying = varyingAmong(conditions, rows.Columns[len(read):])
 	s.rows, s.totals = rows.Count, rows.Totals
 	return rows.Late, nil
 }
@@ -218,6 +223,7 @@ func (s *sheet) trace() (*trace.Trace, []string, error) {
 		SessionID:    s.data(colSession).Texts, Phase: wordsAs[trace.Phase](s.data(colPhase).Words),
 		QualityOK: s.data(colQuality).Flags, Billed: s.data(colBilled).Flags,
 	}
+	t.Phase = mark(t.Phase, t.Rows, s.data(colWarmup).Flags, trace.Warmup)
 	notes := slices.Concat(clearZeroTimes(t), clearNegativeCounts(t), countAttemptsFromOne(t), s.relabelledFailures())
 	notes = append(notes, noteOn(s.totals, "Rows of totals or averages at the end of the table were left out (%d in all).")...)
 	if err := s.settleOutcomes(t); err != nil {

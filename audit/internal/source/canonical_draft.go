@@ -61,6 +61,8 @@ func (d *ColumnDraft) add(s *sheet, b *binding) {
 	case b.column == colMoment:
 	case b.column == colSucceeded:
 		d.Implied = append(d.Implied, from+" says whether a request succeeded.")
+	case b.column.fills() != nil:
+		d.Implied = append(d.Implied, fmt.Sprintf("%s gives the %s of the rows that it marks.", from, b.column.fills().name))
 	case b.column == colError && slices.ContainsFunc(s.bindings, func(other *binding) bool { return other != b && other.column == colError }):
 		d.Implied = append(d.Implied, from+" is part of the error.")
 	case b.column.timed() && b.basis != selfEvident:

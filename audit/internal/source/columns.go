@@ -20,22 +20,22 @@ type column struct {
 // The columns. Names are compared without case, separators and unit.
 var (
 	colRequestID = &column{"request_id", table.Text, "req_id request_uuid x_request_id rid", "id uuid"}
-	colAttempt   = &column{"attempt", table.Count, "attempt_number attempt_no attempt_num attempt_index try", ""}
+	colAttempt   = &column{"attempt", table.Count, "attempt_number attempt_no attempt_num attempt_index try", "retry retry_count retry_num retry_number retry_index retry_attempt"}
 	colIntended  = &column{"intended_at", table.Time, `intended intended_time intended_start intended_start_time scheduled
 		scheduled_at scheduled_time scheduled_start scheduled_start_time planned_at planned_time due due_at`, ""}
 	colDispatched = &column{"dispatched_at", table.Time, `start start_time start_ts start_at start_timestamp started
 		started_at sent sent_at sent_time send_time send_ts send_timestamp dispatch dispatch_time dispatched request_start
-		request_start_time request_sent_at submit_time submitted_at begin begin_time t_start t_send ts_start time_start`, ""}
+		request_start_time request_sent_at submit_time submitted_at begin begin_time req_start t_start t_send t_sent ts_start time_start`, ""}
 	colFirstToken = &column{"first_token_at", table.Time,
-		"first_token first_token_time first_token_ts first_token_timestamp t_first_token", ""}
+		"first_token first_token_time first_token_ts first_token_timestamp t_first_token t_first completion_start_time", ""}
 	colEnded = &column{"ended_at", table.Time, `end end_time end_ts end_at end_timestamp ended finish_time finished_at
-		completed_at done_at request_end request_end_time response_end stop_time t_end ts_end time_end`, ""}
+		completed_at done_at request_end request_end_time response_end stop_time req_end t_done t_end ts_end time_end`, ""}
 	colTTFT = &column{"ttft", table.Duration, "time_to_first_token first_token_latency ttft_latency", ""}
 	colE2E  = &column{"e2e", table.Duration, `latency e2el e2e_latency e2e_time end_to_end end_to_end_latency request_latency
 		total_latency latency_total response_time request_duration`, "duration elapsed elapsed_time total_time total_duration took"}
 	colITL     = &column{"itl", table.Durations, "itls inter_token_latency inter_token_latencies inter_chunk_latency", ""}
 	colOutcome = &column{"outcome", table.Word, "status request_status", "state result"}
-	colStatus  = &column{"http_status", table.Count, "status_code http_status_code http_code response_code", "code"}
+	colStatus  = &column{"http_status", table.Count, "status_code http_status_code http_code response_code http_response_code response_status_code", "code response_status resp_status"}
 	colError   = &column{"error", table.Word, `err errors error_message error_msg error_text error_type error_code
 		error_reason error_status error_status_code exception failure_reason is_error has_error failed`, ""}
 	colInput = &column{"input_tokens", table.Count, `prompt_tokens num_input_tokens num_prompt_tokens input_token_count
@@ -52,6 +52,10 @@ var (
 
 	// colSucceeded says whether a request succeeded, but not how it failed.
 	colSucceeded = &column{"success", table.Flag, "ok succeeded successful is_success", ""}
+	// These mark the rows of one outcome or phase.
+	colTimedOut  = &column{"timed_out", table.Flag, "is_timeout is_timed_out timeout", ""}
+	colCancelled = &column{"cancelled", table.Flag, "canceled is_cancelled is_canceled was_cancelled was_canceled", ""}
+	colWarmup    = &column{"warmup", table.Flag, "is_warmup", ""}
 	// colMoment is a time that may be a start or an end. It is never read.
 	colMoment = &column{"timestamp", table.Time, `time ts datetime date_time created created_at request_time
 		request_timestamp response_timestamp completion_time arrival_time received_at offset`, ""}
@@ -63,11 +67,22 @@ var (
 		colOutcome, colStatus, colError, colInput, colOutput, colRequested, colCached, colFinish, colSession, colPhase,
 		colQuality, colBilled,
 	}
-	knownColumns = append(slices.Clone(canonicalColumns), colSucceeded, colMoment)
+	knownColumns = append(slices.Clone(canonicalColumns), colSucceeded, colTimedOut, colCancelled, colWarmup, colMoment)
 )
 
 func (c *column) timed() bool {
 	return c.kind == table.Time || c.kind == table.Duration || c.kind == table.Durations
+}
+
+// fills returns the canonical column that a flag of another name helps to fill, and else nil.
+func (c *column) fills() *column {
+	switch c {
+	case colSucceeded, colTimedOut, colCancelled:
+		return colOutcome
+	case colWarmup:
+		return colPhase
+	}
+	return nil
 }
 
 // nameRank orders the fields that could be one column: the lowest is read.
@@ -125,8 +140,8 @@ func meaningOf(path string) (meaning, bool) {
 
 // IsColumn reports whether a name stands for a column of the trace.
 func IsColumn(name string) bool {
-	_, ok := lookUp(name)
-	return ok
+	m, ok := lookUp(name)
+	return ok && m.column != colTimedOut // "timeout=30" is a setting
 }
 
 func lookUp(name string) (meaning, bool) {

@@ -65,14 +65,22 @@ func (l *layout) doubtAbout(b *binding, rows int) (doubt, bool) {
 			open = colEnded
 		}
 		return ask(open, "may be the start of a request (dispatched_at) or its end (ended_at)")
+	case b.column == colRequestID && b.rank == vagueName && l.of(colAttempt) == nil && mostlyRepeats(b.data.Texts, rows):
+		return ask(colSession, "repeats in most rows, so it may name a prompt or a conversation (session_id) and not a request (request_id)")
 	case b.data.Times == nil && b.data.Lists.Values == nil:
 		return doubt{}, false
 	case b.column == colFirstToken && b.rank > canonicalName && !b.hasCanonicalName() && l.mayBeDuration(b, rows):
 		return ask(colTTFT, "may be a duration (ttft) or a time (first_token_at)")
 	case b.basis == doubtfulUnit:
 		return ask(b.column, "has no unit")
+	case b.column == colE2E && onUnixClock(b.data.Times):
+		return ask(colEnded, "holds Unix times, and so is no duration")
+	case b.column == colTTFT && onUnixClock(b.data.Times):
+		return ask(colFirstToken, "holds Unix times, and so is no duration")
 	case b.column == colTTFT && b.basis == defaultUnit && l.outlastsRequests(b, rows):
 		return ask(b.column, "has no unit, and in seconds it would outlast the requests")
+	case b.column.kind == table.Duration && b.basis == defaultUnit && l.looksLikeMillis(b, rows):
+		return ask(b.column, "has no unit, and is long for seconds beside a duration in a smaller unit")
 	case b.column.kind == table.Time && l.onAnotherClock(b):
 		return ask(b.column, "and %q are years apart, so they are not in one unit or not on one clock", l.of(colDispatched).field.Path)
 	}
@@ -94,9 +102,12 @@ func (l *layout) mayBeDuration(b *binding, rows int) bool {
 	})
 }
 
-// outlastsRequests reports whether a bare ttft is longer than requests that are timed in a smaller unit.
+// outlastsRequests reports whether a bare ttft is longer than requests that are timed in a smaller unit, or under
+// other names. Among canonical names it is seconds, and the rows are at fault.
 func (l *layout) outlastsRequests(ttft *binding, rows int) bool {
-	if !slices.ContainsFunc(l.bindings, func(b *binding) bool { return b.basis == statedUnit && b.unit < trace.Second }) {
+	if !slices.ContainsFunc(l.bindings, func(b *binding) bool {
+		return b.inSmallUnit() || b.column.timed() && b.column != colMoment && !b.hasCanonicalName()
+	}) {
 		return false
 	}
 	starts, ends, spans := l.data(colDispatched).Times, l.data(colEnded).Times, l.data(colE2E).Times
@@ -106,6 +117,29 @@ func (l *layout) outlastsRequests(ttft *binding, rows int) bool {
 			span = ends[i] - starts[i]
 		}
 		return ttft.data.Times.At(i) > span, span > 0 && ttft.data.Times.At(i) > 0
+	})
+}
+
+func (b *binding) inSmallUnit() bool { return b.basis == statedUnit && b.unit < trace.Second }
+
+// looksLikeMillis reports whether a bare ttft or e2e, beside the other in a smaller unit, is of a size that is usual
+// in milliseconds and rare in seconds. It doesn't matter where the times give the duration.
+func (l *layout) looksLikeMillis(b *binding, rows int) bool {
+	other, end, least := l.of(colTTFT), colEnded, 200*trace.Second
+	if b.column == colTTFT {
+		other, end, least = l.of(colE2E), colFirstToken, 10*trace.Second
+	}
+	return other != nil && other.inSmallUnit() && l.count(colDispatched, end) < 2 && mostRows(rows, func(i int) (holds, counts bool) {
+		return b.data.Times[i] >= least, b.data.Times[i] > 0
+	})
+}
+
+func mostlyRepeats(ids trace.Texts, rows int) bool {
+	seen := map[string]bool{}
+	return ids.Ends != nil && mostRows(rows, func(i int) (holds, counts bool) {
+		id := string(ids.At(i))
+		holds, seen[id] = seen[id], true
+		return holds, id != ""
 	})
 }
 

@@ -87,7 +87,7 @@ func fieldsAt(fields []table.Field, path string, members bool) []table.Field {
 // fits rules out a field whose values show that its name means something else. A canonical name always fits, so
 // that a wrong value under it is an error.
 func fits(m meaning, f table.Field) bool {
-	if m.rank == canonicalName && m.column != colSucceeded && m.column != colITL {
+	if m.rank == canonicalName && m.column.fills() == nil && m.column != colITL {
 		return true
 	}
 	switch c := m.column; {
@@ -99,7 +99,9 @@ func fits(m meaning, f table.Field) bool {
 		return slices.ContainsFunc(f.Sample, func(s string) bool { e, ok := endingOf([]byte(s)); return ok && e != 0 })
 	case c == colStatus && m.rank == vagueName:
 		return allOf(f.Sample, func(s string) bool { e, ok := endingOf([]byte(s)); return ok && e >= unanswered })
-	case c == colSucceeded:
+	case c == colAttempt && m.rank == vagueName:
+		return allOf(f.Sample, func(s string) bool { return strings.Trim(s, "0123456789.") == "" })
+	case c.fills() != nil:
 		return allOf(f.Sample, func(s string) bool { _, ok := flagWords.find([]byte(s)); return ok })
 	case c.timed():
 		// One stray word among the times is an error at its line, and no reason to do without the column.
@@ -138,7 +140,7 @@ func best(candidates []*binding) []*binding {
 		return slices.DeleteFunc(candidates, func(b *binding) bool { return first.rank == mappedName && b.rank != mappedName })
 	}
 	for _, b := range candidates[1:] {
-		if b.rank == first.rank && first.column != colMoment && first.column != colSucceeded {
+		if b.rank == first.rank && first.column != colMoment && first.column.fills() == nil {
 			first.rivals = append(first.rivals, b.field.Path)
 		}
 	}
@@ -189,8 +191,8 @@ func (l *layout) mappings() []schema.Mapping {
 		switch {
 		case b.column == colMoment:
 			continue
-		case b.column == colSucceeded:
-			m.Column = colOutcome.name
+		case b.column.fills() != nil:
+			m.Column = b.column.fills().name
 		case b.column == colOutcome && holdsOnlyStatuses(b.data.Words):
 			m.Column = colStatus.name
 		case b.column.timed() && b.basis != selfEvident:

@@ -19,7 +19,7 @@ type signs struct {
 
 // settleOutcomes fills in Outcome and Errored, and the statuses that stood in the outcome field.
 func (s *sheet) settleOutcomes(t *trace.Trace) error {
-	in := signs{t, s.data(colOutcome).Words, s.data(colSucceeded).Flags, s.faults(), s.of(colError) != nil}
+	in := signs{t, s.data(colOutcome).Words, s.data(colSucceeded).Flags, s.faults(t.Rows), s.of(colError) != nil}
 	in.takeStatuses()
 	t.Outcome = make([]trace.Outcome, t.Rows)
 	speaksHTTP := slices.ContainsFunc(t.HTTPStatus, isHTTPStatus)
@@ -61,8 +61,8 @@ func codeAt(codes []uint8, i int) uint8 {
 	return codes[i]
 }
 
-// faults merges the error fields, keeping the most particular class of each row.
-func (l *layout) faults() []uint8 {
+// faults merges the error fields and flags, keeping the most particular class of each row.
+func (l *layout) faults(rows int) []uint8 {
 	var merged []uint8
 	for _, b := range l.bindings {
 		switch {
@@ -77,7 +77,22 @@ func (l *layout) faults() []uint8 {
 			}
 		}
 	}
-	return merged
+	merged = mark(merged, rows, l.data(colCancelled).Flags, uint8(trace.Cancelled))
+	return mark(merged, rows, l.data(colTimedOut).Flags, uint8(trace.Timeout))
+}
+
+// mark gives the flagged rows a code, in a column that may be nil.
+func mark[T ~uint8](codes []T, rows int, flags trace.Flags, code T) []T {
+	for i, flag := range flags {
+		if flag != trace.True {
+			continue
+		}
+		if codes == nil {
+			codes = make([]T, rows)
+		}
+		codes[i] = code
+	}
+	return codes
 }
 
 func (in signs) takeStatuses() {

@@ -57,6 +57,12 @@ func partnerOf(f File, rivals Files, groups []Files) int {
 	return found
 }
 
+// PairedByChance reports whether Pair has nothing to join two of the format's files by but their being alone.
+func (f *Format) PairedByChance(rows, summary string) bool {
+	a, b := runName(rows), runName(summary)
+	return f.Group == nil && !strings.Contains(a, b) && !strings.Contains(b, a)
+}
+
 // numberedApart reports whether two names carry different numbers, as the files of runs at two loads do.
 func numberedApart(a, b string) bool {
 	digits := func(file string) []string {

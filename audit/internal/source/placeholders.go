@@ -33,6 +33,37 @@ func noteOn(values int, format string) []string {
 	return []string{fmt.Sprintf(format, values)}
 }
 
+// dropMisnamed unbinds the fields whose values show that their names mean something else: a flag that is never off
+// is a setting, as "timeout": 1 is, and a count of retries numbers no attempt where each request has one row.
+func (l *layout) dropMisnamed(rows int) {
+	ids := l.data(colRequestID).Texts
+	l.bindings = slices.DeleteFunc(l.bindings, func(b *binding) bool {
+		if b.column.fills() != nil && b.column != colSucceeded {
+			return !slices.Contains(b.data.Flags, trace.False) && !slices.Contains(b.data.Flags, trace.NoFlag)
+		}
+		return b.column == colAttempt && b.rank == vagueName && !triedAgain(ids, b.data.Counts, rows)
+	})
+}
+
+// triedAgain reports whether a row that counts a retry shares its id with another row.
+func triedAgain(ids trace.Texts, retries trace.Counts, rows int) bool {
+	if ids.Ends == nil {
+		return false
+	}
+	retried := map[string]int{}
+	for i, n := range retries {
+		if n > 0 {
+			retried[string(ids.At(i))] = i
+		}
+	}
+	for i := range rows {
+		if row, ok := retried[string(ids.At(i))]; ok && row != i {
+			return true
+		}
+	}
+	return false
+}
+
 // clearZeroTimes drops the 0 or -1 that stands for "never" among Unix times.
 func clearZeroTimes(t *trace.Trace) []string {
 	if !onUnixClock(t.DispatchedAt) {

@@ -64,10 +64,14 @@ func (s *sheet) summarises() bool {
 	if s.count(colRequestID, colStatus) > 0 {
 		return false
 	}
+	perRequest := s.count(colDispatched, colOutcome, colSucceeded, colError) > 0
 	return slices.ContainsFunc(s.fields, func(f table.Field) bool {
+		if !perRequest && len(f.Sample) > 1 && f.Sample[0] != f.Sample[1] && loadName.MatchString(plainName(f)) {
+			return true
+		}
 		return slices.ContainsFunc(nameWords(f.Path), func(word string) bool {
 			perRequestToo := word == "throughput" || word == "mean" || word == "avg"
-			return aggregateWord.MatchString(word) || perRequestToo && s.count(colDispatched, colOutcome, colSucceeded, colError) == 0
+			return aggregateWord.MatchString(word) || perRequestToo && !perRequest
 		})
 	})
 }
