@@ -121,6 +121,9 @@ func TestWhatIsFound(t *testing.T) {
 		"a trace cut off in its first row": {
 			files: fileSet{"trace.jsonl": `{"request_id":"a","dis`, "b": someRows}, paths: ".", want: "b", fault: "trace.jsonl:1: the JSON is cut off",
 		},
+		"a tool's file cut off before it shows the tool": {
+			files: fileSet{"x.json": `{"backend":"vllm","mod`, "b": someRows}, paths: ".", want: "b", fault: "x.json:1: the JSON is cut off",
+		},
 		"files that may be empty or odd": {
 			files: fileSet{
 				"t.jsonl": someRows, "notes.json": "", "tsconfig.json": "{\"a\": 1,}", "logs/errors.jsonl": "", "accuracy/mlperf_log_trace.json": "",

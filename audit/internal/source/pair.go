@@ -16,13 +16,17 @@ func Pair(files Files) []Files {
 		groups = append(groups, Files{f})
 	}
 	for _, role := range []schema.Role{schema.SummaryFile, schema.SettingsFile, schema.LogFile} {
-		partners, mains := files.playing(role), len(groups)
-		for _, f := range partners {
-			i := partnerOf(f, partners, groups[:mains])
-			switch {
-			case i >= 0:
+		all, mains := files.playing(role), len(groups)
+		partners := slices.DeleteFunc(slices.Clone(all), all.hasAsJSON)
+		for _, f := range all {
+			var joined []int
+			if !all.hasAsJSON(f) {
+				joined = partnersOf(f, partners, groups[:mains])
+			}
+			for _, i := range joined {
 				groups[i] = append(groups[i], f)
-			case role == schema.SummaryFile:
+			}
+			if joined == nil && role == schema.SummaryFile {
 				groups = append(groups, Files{f})
 			}
 		}
@@ -34,25 +38,29 @@ func (fs Files) playing(role schema.Role) Files {
 	return slices.DeleteFunc(slices.Clone(fs), func(f File) bool { return f.Role != role })
 }
 
-// partnerOf returns the group that f alone belongs to, or -1.
-func partnerOf(f File, rivals Files, groups []Files) int {
-	if len(groups) == 1 && len(rivals) == 1 && !numberedApart(f.Path, groups[0][0].Path) {
-		return 0
-	}
+// hasAsJSON reports whether f is a second form of one of the files, as report.txt is of report.json.
+func (fs Files) hasAsJSON(f File) bool {
+	isJSON := func(f File) bool { return strings.Contains(strings.ToLower(path.Base(f.Path)), ".json") }
+	return !isJSON(f) && slices.ContainsFunc(fs, func(other File) bool { return isJSON(other) && Stem(other.Path) == Stem(f.Path) })
+}
+
+// partnersOf returns the groups that f alone belongs to: one, or one for each form in which its trace was saved.
+func partnersOf(f File, rivals Files, groups []Files) (found []int) {
 	name := runName(f.Path)
-	for _, rival := range rivals {
-		if rival.File != f.File && runName(rival.Path) == name {
-			return -1
-		}
+	if slices.ContainsFunc(rivals, func(rival File) bool { return rival.File != f.File && runName(rival.Path) == name }) {
+		return nil
 	}
-	found := -1
+	if len(groups) == 1 && len(rivals) == 1 && !numberedApart(f.Path, groups[0][0].Path) {
+		return []int{0}
+	}
 	for i, group := range groups {
-		if runName(group[0].Path) == name {
-			if found >= 0 {
-				return -1
-			}
-			found = i
+		if runName(group[0].Path) != name {
+			continue
 		}
+		if found != nil && Stem(group[0].Path) != Stem(groups[found[0]][0].Path) {
+			return nil
+		}
+		found = append(found, i)
 	}
 	return found
 }

@@ -33,7 +33,7 @@ func Survey(f *store.File, mapping map[string]schema.Column) Shape {
 	case errors.Is(err, table.ErrNotTable):
 		return NoEvidence
 	case err != nil:
-		return damagedShape(f)
+		return damagedShape(f, err)
 	}
 	if _, ok := arrivalLayoutOf(s.fields); ok && len(mapping) == 0 {
 		return NoEvidence
@@ -78,14 +78,19 @@ func (s *sheet) summarises() bool {
 
 var (
 	aggregateWord = regexp.MustCompile(`^(p\d\d+|median|goodput|requests)$`)
-	nameInText    = regexp.MustCompile(`[\pL\d_ ()-]+`)
+	// benchmarkKey is a JSON key that the tools' results have near their start.
+	benchmarkKey = regexp.MustCompile(`(?i)"\w*(ttft|latenc|throughput|request|num_prompts|backend|benchmark|metrics|experiments)\w*"\s*:`)
+	nameInText   = regexp.MustCompile(`[\pL\d_ ()-]+`)
 )
 
 // damagedShape judges a file that can't be opened by the names at its start. A cut-off Parquet file has lost its
 // names, and is too likely to be a trace to be passed over.
-func damagedShape(f *store.File) Shape {
+func damagedShape(f *store.File, damage error) Shape {
 	head, err := table.Look(f)
 	if err != nil || head.Container == table.Parquet || head.Container == table.Arrow {
+		return Requests
+	}
+	if errors.Is(damage, table.ErrCutOff) && benchmarkKey.Match(head.Head) {
 		return Requests
 	}
 	var fields []table.Field

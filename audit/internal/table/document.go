@@ -17,6 +17,9 @@ import (
 // ErrEmpty marks a file that holds nothing, or only white space.
 var ErrEmpty = errors.New("the file is empty")
 
+// ErrCutOff marks JSON that is sound as far as it goes.
+var ErrCutOff = errors.New("the JSON is cut off here. Ask for the whole file.")
+
 func emptyError(path string) error {
 	return fmt.Errorf("%s: %w. Ask for the file again.", path, ErrEmpty)
 }
@@ -112,7 +115,6 @@ func (d *document) explain(err error, start int) error {
 }
 
 var (
-	errCutOff    = errors.New("the JSON is cut off here. Ask for the whole file.")
 	errNotJSON   = errors.New("this is not valid JSON. Mend the line, or ask for a fresh copy.")
 	errNotObject = errors.New("this is not a JSON object. Write an object for each request.")
 	errTooDeep   = fmt.Errorf("this is nested over %d levels deep. Flatten it.", store.MaxDepth)
@@ -122,7 +124,7 @@ func syntaxCause(err error) error {
 	syntax, ok := errors.AsType[*jsontext.SyntacticError](err)
 	switch {
 	case errors.Is(err, io.ErrUnexpectedEOF), errors.Is(err, io.EOF):
-		return errCutOff
+		return ErrCutOff
 	case !ok:
 		return err
 	case errors.Is(err, jsontext.ErrDuplicateName):

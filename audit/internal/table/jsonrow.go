@@ -87,7 +87,7 @@ func (p *rowParser) decodeRow(row []byte, line int) error {
 	row, err := p.locate(row)
 	if err != nil {
 		cause := syntaxCause(err)
-		if err = fmt.Errorf("%s:%d: %w", p.path, line, cause); errors.Is(err, errCutOff) || errors.Is(err, errNotJSON) {
+		if err = fmt.Errorf("%s:%d: %w", p.path, line, cause); errors.Is(err, ErrCutOff) || errors.Is(err, errNotJSON) {
 			return syntaxError{err}
 		}
 		return err
