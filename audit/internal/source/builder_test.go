@@ -42,7 +42,7 @@ func TestPair(t *testing.T) {
 		{"a_individual_responses.json b.jsonl.gz", "b_summary.json a_summary.json", "a_individual_responses.json+a_summary.json b.jsonl.gz+b_summary.json"},
 		{"a.jsonl b.jsonl", "summary.json", "a.jsonl b.jsonl summary.json"},
 		{"a.jsonl", "x.json y.json", "a.jsonl x.json y.json"},
-		{"a.jsonl a.csv", "a.json", "a.jsonl a.csv a.json"},
+		{"a.jsonl a.csv", "a.json", "a.jsonl+a.json a.csv+a.json"},
 	} {
 		var files Files
 		for role, names := range map[schema.Role]string{schema.TraceFile: c.traces, schema.SummaryFile: c.summaries} {
