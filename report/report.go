@@ -19,6 +19,7 @@ type Format string
 const (
 	Text     Format = "text"
 	JSON     Format = "json"
+	HTML     Format = "html"
 	Markdown Format = "markdown"
 	SARIF    Format = "sarif"
 	JUnit    Format = "junit"
@@ -50,6 +51,7 @@ type renderer struct {
 var renderers = []renderer{
 	{Text, []string{".txt", ".text"}, writeText},
 	{JSON, []string{".json"}, writeJSON},
+	{HTML, []string{".html", ".htm"}, writeHTML},
 	{Markdown, []string{".md", ".markdown"}, writeMarkdown},
 	{SARIF, []string{".sarif", ".sarif.json"}, writeSARIF},
 	{JUnit, []string{".xml"}, writeJUnit},

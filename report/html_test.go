@@ -1,0 +1,162 @@
+package report_test
+
+import (
+	"fmt"
+	"io"
+	"math"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/traceaudit/traceaudit/audit"
+	"github.com/traceaudit/traceaudit/report"
+	"github.com/traceaudit/traceaudit/schema"
+)
+
+func htmlOf(t *testing.T, r *schema.Report) string {
+	t.Helper()
+	return rendered(t, r, report.HTML, report.Options{})
+}
+
+func pageHolds(t *testing.T, page string, texts ...string) {
+	t.Helper()
+	for _, text := range texts {
+		if !strings.Contains(page, text) {
+			t.Errorf("the page lacks %q", text)
+		}
+	}
+}
+
+// copiesOfRL205 is a report of n runs, which only their names tell apart.
+func copiesOfRL205(t *testing.T, n int) *schema.Report {
+	t.Helper()
+	r := audited(t, rl205)
+	r.Runs = slices.Repeat(r.Runs, n)
+	for i := range r.Runs {
+		r.Runs[i].Name = fmt.Sprint("copy ", i+1)
+	}
+	return r
+}
+
+func TestHTMLOfOneRun(t *testing.T) {
+	r := audited(t, rl205)
+	page, run := htmlOf(t, r), r.Runs[0]
+	pageHolds(t, page, "<h1>"+run.Verdict+"</h1>", run.Files[0].SHA256, run.Findings[0].Ask,
+		">1,000 intended</text>", ">800 succeeded</text>", ">cutoff</text>", ">never</text>", ">requests per second</text>",
+		">latency (ms)</text>", "successes (800)", "all sent (970)", "Reported: p50 428 ms, p99 826 ms.")
+	for _, f := range run.Findings {
+		pageHolds(t, page, "<code>"+f.Rule+"</code>")
+	}
+	if strings.Index(page, "<h1>") > strings.Index(page, "<figure>") {
+		t.Error("the verdict doesn't come first")
+	}
+}
+
+func TestHTMLDrawsBarsToScale(t *testing.T) {
+	page := htmlOf(t, audited(t, rl205))
+	width := func(part string) float64 {
+		var left, y, x, top, right float64
+		path := regexp.MustCompile(`class="f bar-` + part + `" d="([^"]*)"`).FindStringSubmatch(page)[1]
+		if _, err := fmt.Sscanf(path, "M%f %fL%f %fL%f", &left, &y, &x, &top, &right); err != nil {
+			t.Fatal(path, err)
+		}
+		return max(x, right) - left
+	}
+	for part, want := range map[string]float64{"succeeded": 800, "rejected": 100, "unfinished": 70, "unsent": 30} {
+		if got := 970 * width(part) / width("sent"); math.Abs(got-want) > 3 {
+			t.Errorf("%s is drawn as %.0f requests, want %.0f", part, got, want)
+		}
+	}
+}
+
+func TestHTMLLeavesUnknownUnknown(t *testing.T) {
+	sent := schema.Counts{Dispatched: schema.Known(50)}
+	page := htmlOf(t, &schema.Report{Runs: []schema.Run{{Cohort: sent, Eventual: sent}}})
+	pageHolds(t, page, "<b>unknown</b> succeeded", ">50 unknown</text>")
+	if strings.Count(page, "<figure>") != 1 || strings.Contains(page, "0/s") {
+		t.Error("the page shows what the evidence doesn't")
+	}
+}
+
+func TestHTMLShowsErrorsAndIdleWaivers(t *testing.T) {
+	for runs := range 3 {
+		r := copiesOfRL205(t, runs)
+		r.Errors = []schema.InputError{{Path: "cut.jsonl", Message: "cut.jsonl:3: the row is cut short."}}
+		r.Waivers = []schema.WaiverUse{{Waiver: schema.Waiver{Rule: "thin-tail"}, Status: schema.WaiverUnused}}
+		pageHolds(t, htmlOf(t, r), "1 input could not be audited.", r.Errors[0].Message, "The waiver of thin-tail is unused")
+	}
+}
+
+func TestHTMLOfASweep(t *testing.T) {
+	r := copiesOfRL205(t, 3)
+	for i, rate := range []schema.Rate{300, 100, 200} {
+		r.Runs[i].Sweep, r.Runs[i].Rates.Intended, r.Runs[i].Rates.Success = "ramp", schema.Known(rate), schema.Known(rate/2)
+		r.Runs[i].Config.Arrival.Rate = schema.Known(rate)
+	}
+	r.Runs[2].Arrival.Declared.Mode = schema.Known(schema.Batch)
+	pageHolds(t, htmlOf(t, r), "Latency by load", "50/s at the lowest load (open 100/s), and 150/s at the highest (open 300/s)", "the 2 of its 3 runs")
+}
+
+func TestHTMLStaysSmall(t *testing.T) {
+	many := copiesOfRL205(t, 5000)
+	for i := range 4999 {
+		many.Runs[i].Passed = true
+	}
+	sharded := audited(t, rl205)
+	sharded.Runs[0].Files = slices.Repeat(sharded.Runs[0].Files[:1], 20_000)
+	for note, r := range map[string]*schema.Report{`<a href="#run-5000">copy 5000</a>`: many, "19,800 more left out": sharded} {
+		page := htmlOf(t, r)
+		if pageHolds(t, page, note); len(page) >= 1_000_000 {
+			t.Errorf("a page of %d runs has %d bytes", len(r.Runs), len(page))
+		}
+	}
+	pageHolds(t, htmlOf(t, many), "lists 2,000 of the 5,000 runs", "of the 5,000 runs in full")
+	if n := strings.Count(rendered(t, copiesOfRL205(t, 40), report.HTML, report.Options{Details: true}), "<article"); n != 40 {
+		t.Errorf("--details gives %d of 40 runs", n)
+	}
+}
+
+func TestHTMLOfOddValues(t *testing.T) {
+	base := audited(t, rl205).Runs[0]
+	broken := regexp.MustCompile(`(?: d| x| y|viewBox)="[^"]*(?:NaN|Inf|\d{5})`)
+	amounts := rapid.SampledFrom([]float64{0, 1, 1, -1, 5e-324, 1e-9, 0.3, 1e17, -1e18, 1e18, math.MaxFloat64})
+	counts := rapid.SampledFrom([]int{0, 1, 7, -1, 1e17, math.MaxInt})
+	rapid.Check(t, func(rt *rapid.T) {
+		seconds := func() schema.Optional[schema.Seconds] {
+			if rapid.IntRange(0, 3).Draw(rt, "unknown") == 3 {
+				return schema.Optional[schema.Seconds]{}
+			}
+			return schema.Known(schema.Seconds(amounts.Draw(rt, "seconds")))
+		}
+		steps := func() []int { return rapid.SliceOfN(counts, 0, 3).Draw(rt, "steps") }
+		n := func() schema.Optional[int] { return schema.Known(counts.Draw(rt, "count")) }
+		run := base
+		run.Sweep, run.Figures = "sweep", []schema.Figure{{Name: "e2e.p99", Reported: amounts.Draw(rt, "reported")}}
+		run.Series = &schema.Series{Step: seconds().Or(1), Cutoff: seconds(), Intended: steps(), Sent: steps(), Succeeded: steps(), InFlight: steps(),
+			Lag: []schema.Optional[schema.Seconds]{seconds(), seconds()}}
+		run.Cohort = schema.Counts{Intended: n(), Dispatched: n(), Success: n(), Failed: n()}
+		run.Rates.Intended = schema.Known(schema.Rate(amounts.Draw(rt, "rate")))
+		run.Latency.E2E.Success = schema.Distribution{Count: n(), P50: seconds(), P99: seconds()}
+		run.Latency.E2E.Dispatched.P50 = schema.Bound{AtLeast: seconds(), AtMost: seconds()}
+		run.Latency.TTFT = schema.Latency{}
+		if bad := broken.FindString(htmlOf(t, &schema.Report{Runs: []schema.Run{run, run}})); bad != "" {
+			rt.Fatalf("a shape lies off the chart: %s", bad)
+		}
+	})
+}
+
+func BenchmarkHTMLOf5000Runs(b *testing.B) {
+	r, err := audit.Check(b.Context(), []string{rl205}, audit.Options{})
+	if err != nil {
+		b.Fatal(err)
+	}
+	r.Runs = slices.Repeat(r.Runs, 5000)
+	for b.Loop() {
+		if err := report.Write(io.Discard, r, report.HTML, report.Options{}); err != nil {
+			b.Fatal(err)
+		}
+	}
+}
