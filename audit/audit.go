@@ -86,6 +86,7 @@ func Check(ctx context.Context, paths []string, opts Options) (*schema.Report, e
 			shard.Places = append(shard.Places, slices.Repeat(places[i:i+1], len(r.runs))...)
 		}
 	}
+	redact(report)
 	locate(report)
 	conclude(report)
 	return report, nil

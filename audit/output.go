@@ -15,6 +15,3 @@ func IsReport(path string) bool {
 	head, err := file.Head()
 	return err == nil && find.IsReport(head)
 }
-
-// Redact removes keys, payloads, and the user and query parts of URLs from a text, as is done for all that a report holds.
-func Redact(text string) string { return find.Redact(text) }

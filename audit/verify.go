@@ -47,11 +47,23 @@ func Verify(ctx context.Context, stored *schema.Report, opts VerifyOptions) (*Ve
 		if files := changedFiles(stored, &schema.Report{}, false); ctx.Err() == nil && len(files) > 0 {
 			return &Verification{Files: files, Notes: []string{"The audit could not be made again: " + err.Error()}}, nil
 		}
+		if hasRedactedSetting(stored) {
+			err = fmt.Errorf("%w A --set value was stored without its secrets: audit again without them, and verify that report.", err)
+		}
 		return nil, err
 	}
 	v := &Verification{Files: changedFiles(stored, fresh, true), Notes: asides(stored, fresh)}
 	v.Values, err = differences(substance(stored), substance(fresh))
+	if s := stored.Settings; slices.ContainsFunc(append([]string{s.Config, s.FollowUp}, s.Paths...), filepath.IsAbs) {
+		v.Values = slices.DeleteFunc(v.Values, sameLocation)
+	}
 	return v, err
+}
+
+// sameLocation is for evidence with absolute paths: it can be verified from any folder, and its locations then start there.
+func sameLocation(d Difference) bool {
+	a, b := "/"+strings.Trim(d.Stored, `"`), "/"+strings.Trim(d.Found, `"`)
+	return strings.HasSuffix(d.Path, ".location.path") && (strings.HasSuffix(a, b) || strings.HasSuffix(b, a))
 }
 
 func optionsOf(r *schema.Report, opts VerifyOptions) (Options, error) {
@@ -159,13 +171,17 @@ func asides(stored, fresh *schema.Report) (notes []string) {
 	if stored.Skipped != fresh.Skipped {
 		notes = append(notes, fmt.Sprintf("Files that are no evidence, and were skipped: %d in the report, %d now.", stored.Skipped, fresh.Skipped))
 	}
-	if slices.ContainsFunc(stored.Settings.Set, func(pair string) bool { return strings.Contains(pair, "[redacted]") }) {
+	if hasRedactedSetting(stored) {
 		notes = append(notes, "A --set value was stored without its secrets, and was used as it stands in the report.")
 	}
 	if len(stored.Errors) > 0 {
 		notes = append(notes, "The report has no hashes of the inputs that it could not audit, so only their errors were compared.")
 	}
 	return notes
+}
+
+func hasRedactedSetting(r *schema.Report) bool {
+	return slices.ContainsFunc(r.Settings.Set, func(pair string) bool { return strings.Contains(pair, "[redacted]") })
 }
 
 // inArchive reports whether a file stands where the path has a folder.

@@ -100,7 +100,8 @@ func (q *question) worded(names []string, all bool) string {
 			lead = "This concerns " + when(len(names) == 2, "both runs.") + when(len(names) > 2, "all "+number(len(names))+" runs.")
 		}
 		if len(concerned) > 1 && q.seen != nil {
-			lead += " Take " + when(len(concerned) < len(names), "the first") + when(len(concerned) == len(names), concerned[0]) + " as an example."
+			example := when(len(concerned) < len(names), "the first") + when(len(concerned) == len(names), concerned[0])
+			parts[0] = "In " + example + ", for example, " + lowerFirst(parts[0])
 		}
 		parts = slices.Insert(parts, 0, lead)
 	}

@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/traceaudit/traceaudit/schema"
 )
@@ -36,7 +37,9 @@ var (
 	forClaim    = request{"Could you share a run at that load, with a record of every request?", "a run at the load in question"}
 	forOpenLoop = request{"Could you share open-loop runs at rising rates, from one at which nearly every request succeeds in good time to one at which " +
 		"that no longer holds?", "open-loop runs at rising rates"}
-	forPopulation = request{"Could you give the latency of successes by itself, with the number of requests that it leaves out?",
+	forThinkTime = request{"If the concurrency is meant to stand for people, could you share a closed-loop run with a realistic pause between an " +
+		"answer and the next request?", "a run with pauses between requests"}
+	forPopulation = request{"Could you confirm which requests each latency covers, and give it for the successes alone, with the number left out?",
 		"which requests the latencies cover"}
 )
 
@@ -98,7 +101,9 @@ func (l *questionList) addUntested(run *schema.Run, index int, c schema.Coverage
 	case c.ID == "all-outcomes" || strings.HasPrefix(c.Ask, "Supply a row"):
 		l.add(forRows, index, level, "", toolSetting(run, c.Ask))
 	case c.ID == "independent-arrivals" || c.ID == "capacity-limit":
-		l.add(forOpenLoop, index, level, when(c.ID == "independent-arrivals", "We would like to see how the service does when requests arrive at a set rate."), "")
+		l.add(forOpenLoop, index, level, when(c.ID == "independent-arrivals" && !fired(run, "completion-driven"), statedLoad(run)+", so we have yet to see requests that arrive at a set rate."), "")
+	case c.ID == "interactive-users":
+		l.add(forThinkTime, index, level, "", "")
 	case c.ID == "declared-load" && strings.HasPrefix(c.Ask, "Repeat"):
 		l.add(forFullLoad, index, level, when(!asked, "From the send times, we could not confirm the stated load ("+run.Config.Arrival.String()+")."), "")
 	default:
@@ -121,7 +126,8 @@ func (l *questionList) add(r request, run, level int, seen, setting string) {
 	if seen != "" && q.runs[0] == run && !slices.Contains(q.seen, seen) {
 		q.seen = append(q.seen, seen)
 	}
-	if setting != "" && !slices.Contains(q.settings, setting) {
+	tool, _, _ := strings.Cut(setting, ",")
+	if setting != "" && !slices.ContainsFunc(q.settings, func(told string) bool { return strings.HasPrefix(told, tool+",") }) {
 		q.settings = append(q.settings, setting)
 	}
 }
@@ -131,11 +137,13 @@ func inOwnWords(ask string) request {
 	if ask == "" {
 		return request{}
 	}
-	deed := strings.TrimSuffix(ask, ".")
-	if first := deed[:min(1, len(deed))]; first >= "A" && first <= "Z" {
-		deed = strings.ToLower(first) + deed[1:]
-	}
+	deed := lowerFirst(strings.TrimSuffix(ask, "."))
 	return request{"Could you " + deed + "?", "if you could " + deed}
+}
+
+func lowerFirst(sentence string) string {
+	_, size := utf8.DecodeRuneInString(sentence)
+	return strings.ToLower(sentence[:size]) + sentence[size:]
 }
 
 // namedSetting is how an ask ends when the tool has a setting for it.

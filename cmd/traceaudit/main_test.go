@@ -35,6 +35,7 @@ func TestScripts(t *testing.T) {
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"exits": exits, "fits": fits, "is-report": isReport, "same-audit": sameAudit, "zip": zipFolder, "replace": replace,
+			"each-format": eachFormat, "gzip": gzipFile,
 		},
 	})
 }

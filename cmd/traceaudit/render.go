@@ -70,7 +70,7 @@ func loadReport(path string) (*schema.Report, error) {
 		err = cause.Err
 	}
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w. Give a file that traceaudit check --format json wrote.", audit.Redact(path), err)
+		return nil, fmt.Errorf("%s: %w. Give a file that traceaudit check --format json wrote.", path, err)
 	}
 	return schema.ParseReport(path, data)
 }

@@ -8,9 +8,13 @@ import (
 	"unicode"
 
 	"github.com/mattn/go-isatty"
+
+	"github.com/traceaudit/traceaudit/audit"
 )
 
-func complain(message string) { fmt.Fprintln(os.Stderr, "traceaudit:", printable(message)) }
+func complain(message string) {
+	fmt.Fprintln(os.Stderr, "traceaudit:", printable(audit.Redact(message)))
+}
 
 // printable drops control characters: a message may quote evidence, which must not be able to drive the terminal.
 func printable(message string) string {

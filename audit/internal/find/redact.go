@@ -57,6 +57,15 @@ func Redact(text string) string {
 	return knownKey.ReplaceAllString(text, hidden)
 }
 
+var quotation = regexp.MustCompile(`"(?:[^"\\\n]|\\.)*"`)
+
+// RedactMessage is Redact for a sentence of our own, of which only the quotations and the paths are somebody else's.
+func RedactMessage(message string) string {
+	message = quotation.ReplaceAllStringFunc(message, func(quote string) string { return `"` + Redact(quote[1:len(quote)-1]) + `"` })
+	message = urlUser.ReplaceAllString(message, "$1")
+	return knownKey.ReplaceAllString(urlQuery.ReplaceAllString(message, "$1$2"), hidden)
+}
+
 var namesSecret = regexp.MustCompile(`(?i)` + secretName + `$`)
 
 // redactConfig passes every free text of a config through Redact.

@@ -1,0 +1,84 @@
+package audit_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"slices"
+	"testing"
+
+	"github.com/traceaudit/traceaudit/audit"
+	"github.com/traceaudit/traceaudit/schema"
+)
+
+func reportOf(t *testing.T, paths ...string) *schema.Report {
+	t.Helper()
+	r, err := audit.Check(t.Context(), paths, audit.Options{Set: []string{"arrival.mode=closed", "arrival.concurrency=1"}})
+	if err != nil || len(r.Errors) > 0 {
+		t.Fatal(err, r)
+	}
+	return r
+}
+
+// threeRepeats writes three runs of the same conditions in a new working folder.
+func threeRepeats(t *testing.T) []string {
+	t.Helper()
+	t.Chdir(t.TempDir())
+	paths := []string{"a.jsonl", "b.jsonl", "c.jsonl"}
+	for i, path := range paths {
+		if err := os.WriteFile(path, fmt.Appendf(nil, `{"dispatched_at": 0, "ended_at": %d, "outcome": "success"}`, i+1), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	return paths
+}
+
+func asJSON(t *testing.T, r *schema.Report) string {
+	t.Helper()
+	data, err := json.Marshal(r)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(data)
+}
+
+func TestMergeAnswersAcrossReports(t *testing.T) {
+	paths := threeRepeats(t)
+	first := reportOf(t, "c.jsonl", "a.jsonl")
+	before := asJSON(t, first)
+	merged, err := audit.Merge(first, reportOf(t, "b.jsonl"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got, want := asJSON(t, merged), asJSON(t, reportOf(t, paths...)); got != want {
+		t.Errorf("got %s\nwant %s", got, want)
+	}
+	if !slices.ContainsFunc(merged.Runs[0].Coverage, func(c schema.Coverage) bool { return c.ID == "repeatability" && c.Status == schema.Tested }) {
+		t.Error("three repeats left repeatability untested")
+	}
+	if asJSON(t, first) != before {
+		t.Error("Merge changed its input")
+	}
+}
+
+func TestVerifyNamesOneEditOnce(t *testing.T) {
+	paths := threeRepeats(t)
+	for want, edit := range map[string]func(r *schema.Report){
+		"runs[1]":                 func(r *schema.Report) { r.Runs = slices.Delete(r.Runs, 1, 2) },
+		"runs[0].findings[0]":     func(r *schema.Report) { r.Runs[0].Findings = r.Runs[0].Findings[1:] },
+		"runs[2].name":            func(r *schema.Report) { r.Runs[2].Name = "best" },
+		"runs[1].rates.goodput":   func(r *schema.Report) { r.Runs[1].Rates.Goodput = schema.Known[schema.Rate](9) },
+		"runs":                    func(r *schema.Report) { slices.Reverse(r.Runs) },
+		"runs[0].files[0].sha256": func(r *schema.Report) { r.Runs[0].Files[0].SHA256 = r.Runs[1].Files[0].SHA256 },
+	} {
+		r := reportOf(t, paths...)
+		edit(r)
+		v, err := audit.Verify(t.Context(), r, audit.VerifyOptions{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if all := slices.Concat(v.Values, v.Files); len(all) == 0 || all[0].Path != want || len(v.Values) > 1 {
+			t.Errorf("want %s, got %+v", want, all)
+		}
+	}
+}

@@ -1,0 +1,72 @@
+package report_test
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/traceaudit/traceaudit/audit"
+	"github.com/traceaudit/traceaudit/report"
+	"github.com/traceaudit/traceaudit/schema"
+)
+
+// prose is a letter without its line breaks.
+func prose(t *testing.T, r *schema.Report) string {
+	t.Helper()
+	return strings.Join(strings.Fields(rendered(t, r, report.Letter, report.Options{})), " ")
+}
+
+func TestLetter(t *testing.T) {
+	golden(t, "rl205.letter", rendered(t, audited(t, rl205), report.Letter, report.Options{}))
+	golden(t, "both.letter", rendered(t, audited(t, rl205, eight), report.Letter, report.Options{}))
+}
+
+func TestEveryRuleIsPutCourteously(t *testing.T) {
+	r := audited(t, rl205)
+	run := &r.Runs[0]
+	run.Coverage = nil
+	run.Claims = []schema.ClaimAnswer{{Answer: schema.Answer{Status: schema.Contradicted}}, {Answer: schema.Answer{Status: schema.ClaimUntested}}}
+	blunt := regexp.MustCompile(`(?i)blunt|inflat|mislead|false|wrong|mismatch|withdraw|implausib|unknown|%!`)
+	for _, rule := range audit.Rules() {
+		run.Findings = []schema.Finding{{Rule: rule.ID, Severity: rule.Level, Message: "Blunt.", Ask: "Be blunt."}}
+		if rule.ID == "undisclosed" {
+			run.Findings[0].Ask = "State the model."
+		}
+		if letter := prose(t, r); !strings.Contains(letter, " 1. ") || blunt.MatchString(letter) {
+			t.Errorf("%s: %s", rule.ID, letter)
+		}
+	}
+}
+
+func TestLetterWordings(t *testing.T) {
+	for want, findings := range map[string][]schema.Finding{
+		"We have no questions about them.":  nil,
+		"1. Could you name the datacentre?": {{Rule: "a-later-rule", Ask: "Name the datacentre."}},
+		"outcome? With vllm, this comes from --save-detailed. If we": {
+			{Rule: "no-trace", Ask: "Supply a row (--save-detailed)."}, {Rule: "outcomes-unrecorded", Ask: "Supply the number (--save-detailed)."},
+		},
+	} {
+		if letter := prose(t, &schema.Report{Runs: []schema.Run{{Name: "a", Format: "vllm", Findings: findings}}}); !strings.Contains(letter, want) {
+			t.Errorf("want %q in: %s", want, letter)
+		}
+	}
+}
+
+func TestALetterKeepsToAPage(t *testing.T) {
+	r := audited(t, rl205)
+	run := r.Runs[0]
+	run.Findings, r.Runs = nil, nil
+	for _, rule := range audit.Rules() {
+		run.Findings = append(run.Findings, schema.Finding{Rule: rule.ID, Severity: rule.Level, Ask: "State the model."})
+	}
+	for i := range 200 {
+		run.Name = fmt.Sprintf("/home/buyer/%d/trace.jsonl", i)
+		run.Files = []schema.File{{Path: run.Name}}
+		r.Runs = append(r.Runs, run)
+	}
+	letter := rendered(t, r, report.Letter, report.Options{})
+	if strings.Count(letter, "\n") > 60 || strings.Contains(letter, "buyer") || !strings.Contains(prose(t, r), "the retry policy") {
+		t.Error(letter)
+	}
+}
