@@ -42,6 +42,8 @@ func TestPair(t *testing.T) {
 		{"a_individual_responses.json b.jsonl.gz", "b_summary.json a_summary.json", "a_individual_responses.json+a_summary.json b.jsonl.gz+b_summary.json"},
 		{"a.jsonl b.jsonl", "summary.json", "a.jsonl b.jsonl summary.json"},
 		{"a.jsonl", "x.json y.json", "a.jsonl x.json y.json"},
+		{"results.bin", "report.json report.txt", "results.bin+report.json report.txt"},
+		{"results.bin raw.bin", "report.json", "results.bin raw.bin report.json"},
 		{"a.jsonl a.csv", "a.json", "a.jsonl+a.json a.csv+a.json"},
 	} {
 		var files Files

@@ -3,7 +3,6 @@ package source
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -76,19 +75,7 @@ type sglangResult struct {
 	Figures servingFigures `json:",embed"` //nolint:staticcheck // JSON v2 has this option.
 }
 
-func readSGLang(in Input) ([]Run, error) {
-	file := in.Files[0].File
-	var runs []Run
-	err := table.Each(file, func(result *sglangResult, line int) error {
-		run, err := result.run()
-		if err != nil {
-			return fmt.Errorf("%s:%d: %w", file.Path, line, err)
-		}
-		runs = append(runs, run)
-		return nil
-	})
-	return runs, err
-}
+func readSGLang(in Input) ([]Run, error) { return runPerRecord(in, (*sglangResult).run) }
 
 func (r *sglangResult) run() (Run, error) {
 	completed, ok := total(r.Completed).Get()

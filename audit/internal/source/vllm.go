@@ -56,11 +56,14 @@ type vllmResult struct {
 	Figures servingFigures `json:",embed"` //nolint:staticcheck // JSON v2 has this option.
 }
 
-func readVLLM(in Input) ([]Run, error) {
+func readVLLM(in Input) ([]Run, error) { return runPerRecord(in, (*vllmResult).run) }
+
+// runPerRecord reads a file to which each run appends a JSON object.
+func runPerRecord[T any](in Input, runOf func(*T) (Run, error)) ([]Run, error) {
 	file := in.Files[0].File
 	var runs []Run
-	err := table.Each(file, func(result *vllmResult, line int) error {
-		run, err := result.run()
+	err := table.Each(file, func(result *T, line int) error {
+		run, err := runOf(result)
 		if err != nil {
 			return fmt.Errorf("%s:%d: %w", file.Path, line, err)
 		}

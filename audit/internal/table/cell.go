@@ -74,23 +74,15 @@ func ParseDuration(text string, unit trace.Nanos) (trace.Nanos, error) {
 }
 
 func parseTime(text []byte, unit trace.Nanos) (trace.Nanos, error) {
-	if v, ok := plainScaled(text, shiftOf(unit)); ok && v <= uint64(trace.MaxTime) {
-		return trace.Nanos(v), nil
-	}
-	text = trim(text)
-	if n, size := scanNumber(text); size == len(text) {
-		return numberNanos(n, text, unit)
-	}
-	if isNull(text) {
-		return trace.NoTime, nil
-	}
-	if t, ok := scanUnits(text); ok {
-		return bounded(t, text)
-	}
-	return parseDate(text)
+	return parseNanos(text, unit, parseDate)
 }
 
 func parseDuration(text []byte, unit trace.Nanos) (trace.Nanos, error) {
+	return parseNanos(text, unit, parseElapsed)
+}
+
+// parseNanos reads the forms that times and durations share, and leaves any other text to otherwise.
+func parseNanos(text []byte, unit trace.Nanos, otherwise func([]byte) (trace.Nanos, error)) (trace.Nanos, error) {
 	if v, ok := plainScaled(text, shiftOf(unit)); ok && v <= uint64(trace.MaxTime) {
 		return trace.Nanos(v), nil
 	}
@@ -104,6 +96,10 @@ func parseDuration(text []byte, unit trace.Nanos) (trace.Nanos, error) {
 	if t, ok := scanUnits(text); ok {
 		return bounded(t, text)
 	}
+	return otherwise(text)
+}
+
+func parseElapsed(text []byte) (trace.Nanos, error) {
 	if t, ok := scanElapsed(text); ok {
 		return bounded(t, text)
 	}
