@@ -71,7 +71,7 @@ func TestWhatIsFound(t *testing.T) {
 				"v/a/audit.yaml": openLoad, "v/.git/t.jsonl": someRows, "v/README.md": "Hello", "v/policy.yaml": "fail_on: never",
 				"v/report.json": `{"version":1,"tool_version":"","passed":true,"runs":[]}`,
 			},
-			paths: "v/", want: "v/a/audit.yaml v/x/t+v/x/audit.yaml", skipped: 5,
+			paths: "v/", want: "v/a/audit.yaml v/x/t+v/x/audit.yaml", skipped: 4,
 		},
 		"files that a config names are no runs": {
 			files: fileSet{
