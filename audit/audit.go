@@ -60,10 +60,9 @@ func Check(ctx context.Context, paths []string, opts Options) (*schema.Report, e
 	if err != nil {
 		return nil, err
 	}
-	p := &pass{
-		auditor: auditor{limits: measure.NewThresholds(opts.Policy.Tolerance), demands: demands},
-		jobs:    cmp.Or(max(opts.Jobs, 0), runtime.GOMAXPROCS(0)), observe: opts.Progress,
-	}
+	p := &pass{observe: opts.Progress, auditor: auditor{
+		limits: measure.NewThresholds(opts.Policy.Tolerance), demands: demands, jobs: cmp.Or(max(opts.Jobs, 0), runtime.GOMAXPROCS(0)),
+	}}
 	if opts.Cache != "" {
 		if p.cache, err = openCache(opts, demands); err != nil {
 			return nil, err

@@ -88,7 +88,7 @@ func (d *draft) comment(indent, text string) {
 }
 
 func (d *draft) observe(e *trace.Evidence) error {
-	m, err := measure.Measure(e, measure.NewThresholds(schema.Tolerance{}))
+	m, err := measure.Measure(e, measure.NewThresholds(schema.Tolerance{}), 1)
 	if err != nil {
 		return err
 	}

@@ -19,7 +19,6 @@ type Progress struct {
 // pass audits many units at once.
 type pass struct {
 	auditor
-	jobs int
 	// cache and observe may be nil.
 	cache   *cache
 	observe func(Progress)

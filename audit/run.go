@@ -16,6 +16,8 @@ import (
 // auditor audits runs one at a time.
 type auditor struct {
 	limits measure.Thresholds
+	// jobs is how many goroutines may be at work, in all and on one large run.
+	jobs int
 	// demands are the claims of the policy.
 	demands []demand
 }
@@ -44,7 +46,7 @@ func (a auditor) unit(ctx context.Context, unit *find.Unit) (r result) {
 
 // run gives all that one run shows by itself.
 func (a auditor) run(e *trace.Evidence) (schema.Run, error) {
-	m, err := measure.Measure(e, a.limits)
+	m, err := measure.Measure(e, a.limits, a.jobs)
 	if err != nil {
 		return schema.Run{}, err
 	}

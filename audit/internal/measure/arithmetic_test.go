@@ -17,7 +17,7 @@ import (
 func times(t *rapid.T, label string) []trace.Nanos {
 	limit := rapid.SampledFrom([]int64{1, 50, 1e9, int64(trace.MaxTime)}).Draw(t, label+" limit")
 	random := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, label+" seed"), 0))
-	values := make([]trace.Nanos, rapid.IntRange(1, 3000).Draw(t, label+" length"))
+	values := make([]trace.Nanos, rapid.OneOf(rapid.IntRange(1, 3000), rapid.IntRange(30_000, 40_000)).Draw(t, label+" length"))
 	for i := range values {
 		values[i] = trace.Nanos(random.Int64N(2*limit) - limit)
 	}
@@ -28,8 +28,8 @@ func TestOrderStatisticsAgreeWithASort(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		values, others := times(t, "values"), times(t, "others")
 		sorted := slices.Sorted(slices.Values(values))
-		sortTimes(others)
-		if !slices.IsSorted(others) {
+		want := slices.Sorted(slices.Values(others))
+		if sortTimes(others); !slices.Equal(others, want) {
 			t.Fatal("sortTimes left the times unsorted")
 		}
 		union := slices.Sorted(slices.Values(slices.Concat(values, others)))

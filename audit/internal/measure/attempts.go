@@ -3,7 +3,6 @@ package measure
 import (
 	"bytes"
 	"cmp"
-	"hash/maphash"
 	"slices"
 
 	"github.com/traceaudit/traceaudit/audit/internal/trace"
@@ -11,8 +10,8 @@ import (
 
 // fold turns attempts into logical requests: first dispatch to last end, with the last attempt's outcome.
 // A row that repeats an id and attempt stays a request of its own. The retries are returned as rows of attempts.
-func fold(attempts *requests, faults *RowFaults) (logical *requests, retries []int) {
-	shared := attempts.sharingAnID()
+func (w *workshop) fold(attempts *requests, faults *RowFaults) (logical *requests, retries []int) {
+	shared := attempts.sharingAnID(w)
 	slices.SortFunc(shared, attempts.byRequest)
 
 	firstOf := map[int]int{}         // the first attempt, by the last one
@@ -96,43 +95,6 @@ func (q *requests) byRequest(a, b int) int {
 		cmp.Compare(q.EndedAt.At(a), q.EndedAt.At(b)),
 		cmp.Compare(q.Outcome[a], q.Outcome[b]),
 	)
-}
-
-// sharingAnID returns every row whose id stands more than once, and a few that only share a hash bucket.
-// Two bit sets stand in for a map of all ids, which would cost more than the rest of the audit.
-func (q *requests) sharingAnID() []int {
-	if q.RequestID.Ends == nil {
-		return nil
-	}
-	var rows []int
-	for i := range q.Rows {
-		if len(q.RequestID.At(i)) > 0 {
-			rows = append(rows, i)
-		}
-	}
-	for {
-		before := len(rows)
-		if rows = q.colliding(rows); len(rows) >= before/2 {
-			return rows
-		}
-	}
-}
-
-// colliding keeps the rows whose ids share a bucket under a fresh hash.
-func (q *requests) colliding(rows []int) []int {
-	seed, words := maphash.MakeSeed(), uint64(len(rows)/8+1)
-	type word struct{ once, twice uint64 }
-	seen := make([]word, words)
-	for _, i := range rows {
-		hash := maphash.Bytes(seed, q.RequestID.At(i))
-		w, bit := &seen[(hash>>32)*words>>32], uint64(1)<<(hash&63)
-		w.twice |= w.once & bit
-		w.once |= bit
-	}
-	return slices.DeleteFunc(rows, func(i int) bool {
-		hash := maphash.Bytes(seed, q.RequestID.At(i))
-		return seen[(hash>>32)*words>>32].twice&(1<<(hash&63)) == 0
-	})
 }
 
 // untiedRetries counts the later attempts that have no id.

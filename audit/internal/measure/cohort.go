@@ -11,6 +11,7 @@ import (
 // cohort holds the logical requests that count, as they are eventually known.
 type cohort struct {
 	*requests
+	*workshop
 	// attempts are the rows behind them, and retries the later attempts among those.
 	attempts *requests
 	retries  []int
@@ -30,16 +31,18 @@ type cohort struct {
 	endsDerived bool
 }
 
-func newCohort(e *trace.Evidence) (*cohort, RowFaults, error) {
+func newCohort(e *trace.Evidence, jobs int) (*cohort, RowFaults, error) {
 	var faults RowFaults
-	all := newRequests(e.Trace)
-	c := &cohort{endsDerived: e.Trace.E2E != nil, followedUntil: trace.NoTime}
+	c := &cohort{workshop: &workshop{crew: newCrew(jobs, e.Trace.Rows)}, endsDerived: e.Trace.E2E != nil, followedUntil: trace.NoTime}
+	all := newRequests(e.Trace, c.crew)
 
 	// Warm-up often numbers its requests from 0 again, so it is folded apart.
-	var warm *requests
-	c.attempts, warm = all.split(func(i int) bool { return all.phase(i) != trace.Cold && all.phase(i) != trace.Warmup })
-	c.warmups[0], _ = fold(warm, &RowFaults{})
-	c.requests, c.retries = fold(c.attempts, &faults)
+	warm := &requests{}
+	if c.attempts = all; all.Phase != nil {
+		c.attempts, warm = all.split(func(i int) bool { return all.Phase[i] != trace.Cold && all.Phase[i] != trace.Warmup })
+	}
+	c.warmups[0], _ = c.fold(warm, &RowFaults{})
+	c.requests, c.retries = c.fold(c.attempts, &faults)
 	faults.UntiedRetries = c.attempts.untiedRetries()
 
 	if err := c.layWindow(e.Config.Window); err != nil {
@@ -50,7 +53,7 @@ func newCohort(e *trace.Evidence) (*cohort, RowFaults, error) {
 			return nil, faults, errors.New("a follow-up is matched by request_id, and the trace has none. " +
 				"Map it under columns, or leave the follow-up out")
 		}
-		c.follow(newRequests(e.FollowUp), &faults)
+		c.follow(newRequests(e.FollowUp, 1), &faults)
 	}
 	for i, m := range c.marks {
 		c.judged = c.judged || c.Outcome[i].Settled()
@@ -63,7 +66,8 @@ func newCohort(e *trace.Evidence) (*cohort, RowFaults, error) {
 
 // layWindow fixes the start and the cutoff, and leaves out what began before the start.
 func (c *cohort) layWindow(window schema.Window) error {
-	first, last := c.firstBegin(), c.lastEvent()
+	var first, last trace.Nanos
+	c.do(func() { first = c.firstBegin() }, func() { last = c.lastEvent() })
 	c.start, c.cutoff, c.watchedUntil, c.warmups[1] = first, last, last, &requests{}
 	if !first.Known() {
 		c.layWindowOnEnds(window)

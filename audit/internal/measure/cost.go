@@ -13,10 +13,13 @@ type bill struct {
 // cost divides the window's charges by the window's successes.
 func (r *Run) cost() (cost schema.Cost) {
 	b := bill{requests: r.Cohort.Success, output: r.Tally.OutputTokens}
-	if r.HasRows {
-		b, cost.BilledRetries = r.billRows(), r.billedRetries()
-	}
 	prices := r.Config.Cost
+	if r.HasRows {
+		if cost.BilledRetries = r.billedRetries(); prices == (schema.Prices{}) {
+			return cost
+		}
+		b = r.billRows()
+	}
 	hours := schema.Optional[float64]{}
 	if seconds, ok := r.duration().Get(); ok {
 		hours = schema.Known(float64(seconds) / 3600)

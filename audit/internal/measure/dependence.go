@@ -73,12 +73,12 @@ func (r *Run) keptSchedule() bool {
 func (r *Run) promptness() trace.Nanos {
 	// Some thousands of latencies fix two quartiles well enough. They are chosen by time, not by their place in the file.
 	c, stride := r.cohort, uint64(r.cohort.Rows/20000+1)
-	latencies := collect(c.Rows, func(i int) trace.Nanos {
-		if c.Outcome[i].Unsuccessful() || (stride > 1 && uint64(c.sentAt(i)-c.start)*0x9E3779B97F4A7C15>>32%stride != 0) {
-			return trace.NoTime
+	latencies, chosen := &sample{}, math.MaxUint64/stride
+	for i := range c.Rows {
+		if uint64(c.sentAt(i)-c.start)*0x9E3779B97F4A7C15 <= chosen && !c.Outcome[i].Unsuccessful() && c.e2e(i).Known() {
+			latencies.values = append(latencies.values, c.e2e(i))
 		}
-		return c.e2e(i)
-	})
+	}
 	if latencies.len() == 0 {
 		return 0
 	}

@@ -115,7 +115,7 @@ func (r *Run) ledgerViews() []ledgerView {
 		view("the rows sent in the window", inWindow)
 	}
 	if r.FollowUp != nil {
-		before, _ := fold(c.attempts, &RowFaults{})
+		before, _ := c.fold(c.attempts, &RowFaults{})
 		view("the rows, before the follow-up", before)
 	}
 	if r.Eventual.Warmup.Or(0) > 0 {

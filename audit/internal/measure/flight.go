@@ -21,9 +21,11 @@ type flight struct {
 	peak     int
 }
 
-func newFlight(c *cohort) *flight {
-	f := &flight{sends: sortedTimes(c.Rows, c.sentAt)}
-	f.ends = sortedTimes(c.Rows, func(i int) trace.Nanos {
+// sortSends and sortEnds can run side by side. settle follows them.
+func (f *flight) sortSends(c *cohort) { f.sends = c.sorted(c.Rows, c.sentAt) }
+
+func (f *flight) sortEnds(c *cohort) {
+	f.ends = c.sorted(c.Rows, func(i int) trace.Nanos {
 		sent, end := c.sentAt(i), c.EndedAt.At(i)
 		switch {
 		case !sent.Known():
@@ -36,6 +38,10 @@ func newFlight(c *cohort) *flight {
 		f.endless++
 		return sent
 	})
+}
+
+// settle works out the clock and the peak.
+func (f *flight) settle(c *cohort) {
 	sendTick, endTick := resolution(f.sends), resolution(f.ends[:countBelow(f.ends, c.watchedUntil)])
 	if c.endsDerived && hasTies(f.sends) {
 		// Ends made from coarse sends and fine durations only look fine.
@@ -53,7 +59,6 @@ func newFlight(c *cohort) *flight {
 	}
 	f.walk(func(_, inFlight, _ int) { f.peak = max(f.peak, inFlight) })
 	f.peak = max(f.peak, min(len(f.sends), 1))
-	return f
 }
 
 func hasTies(times trace.Times) bool {

@@ -10,40 +10,63 @@ import (
 // timing reads one duration of a request.
 type timing func(q *requests, i int) trace.Nanos
 
-func (r *Run) latencies() (l schema.Latencies) {
-	c := r.cohort
+// latencyTasks lists a task for each timing that the rows have.
+func (r *Run) latencyTasks() (tasks []func()) {
+	c, l := r.cohort, &r.Latency
 	if c.E2E != nil || (c.DispatchedAt != nil && c.EndedAt != nil) {
-		l.E2E = r.latency((*requests).e2e, func(i int) (trace.Nanos, bool) { return c.age(i), false })
-		l.E2E.Rejected = c.having(trace.Rejected, (*requests).e2e).distribution()
-	}
-	if c.TTFT != nil || (c.DispatchedAt != nil && c.FirstTokenAt != nil) {
-		l.TTFT = r.latency((*requests).ttft, func(i int) (trace.Nanos, bool) {
-			if ttft := c.ttft(i); ttft.Known() {
-				return ttft, true
+		tasks = append(tasks, func() {
+			l.E2E = r.latency((*requests).e2e, func(i int) (trace.Nanos, bool) { return c.age(i), false })
+			if r.Eventual.Rejected.IsKnown() {
+				l.E2E.Rejected = c.distribution(trace.Rejected, (*requests).e2e)
 			}
-			return c.age(i), false
 		})
-		if c.OutputTokens != nil {
-			l.TPOT = r.latency((*requests).tpot, func(int) (trace.Nanos, bool) { return 0, false })
-		}
+	}
+	streamed := c.TTFT != nil || (c.DispatchedAt != nil && c.FirstTokenAt != nil)
+	if streamed {
+		tasks = append(tasks, func() {
+			l.TTFT = r.latency((*requests).ttft, func(i int) (trace.Nanos, bool) {
+				if ttft := c.ttft(i); ttft.Known() {
+					return ttft, true
+				}
+				return c.age(i), false
+			})
+		})
+	}
+	if streamed && c.OutputTokens != nil {
+		tasks = append(tasks, func() { l.TPOT = r.latency((*requests).tpot, func(int) (trace.Nanos, bool) { return 0, false }) })
 	}
 	if c.ITL.Ends != nil && c.judged {
-		l.ITL.Success = c.gaps(func(i int) bool { return c.Outcome[i] == trace.Success }).distribution()
+		tasks = append(tasks, func() {
+			l.ITL.Success = c.gaps(func(i int) bool { return c.Outcome[i] == trace.Success }).distribution()
+		})
 	}
-	if !r.Eventual.Rejected.IsKnown() {
-		l.E2E.Rejected = schema.Distribution{}
-	}
-	return l
+	return tasks
 }
 
 // having gathers a timing of the requests with one outcome.
 func (q *requests) having(outcome trace.Outcome, of timing) *sample {
-	return collect(q.Rows, func(i int) trace.Nanos {
-		if q.Outcome[i] != outcome {
-			return trace.NoTime
+	return &sample{values: q.timings(make([]trace.Nanos, q.Rows), outcome, of)}
+}
+
+// timings is having, into a buffer of a value per row.
+func (q *requests) timings(buffer []trace.Nanos, outcome trace.Outcome, of timing) []trace.Nanos {
+	kept := 0
+	for i, o := range q.Outcome {
+		if o != outcome {
+			continue
 		}
-		return of(q, i)
-	})
+		if buffer[kept] = of(q, i); buffer[kept].Known() {
+			kept++
+		}
+	}
+	return buffer[:kept]
+}
+
+// distribution summarises a timing of the requests with one outcome.
+func (c *cohort) distribution(outcome trace.Outcome, of timing) schema.Distribution {
+	buffer := c.take(c.Rows)
+	defer c.give(buffer)
+	return (&sample{values: c.timings(buffer, outcome, of)}).distribution()
 }
 
 // gaps pools the gaps between tokens of the chosen requests.
@@ -63,10 +86,12 @@ func (q *requests) gaps(chosen func(i int) bool) *sample {
 func (r *Run) latency(of timing, soFar func(i int) (least trace.Nanos, final bool)) (l schema.Latency) {
 	c := r.cohort
 	if !r.Eventual.Success.IsKnown() {
-		l.Ended = c.having(trace.Unrecorded, of).distribution()
+		l.Ended = c.distribution(trace.Unrecorded, of)
 		return l
 	}
-	successes := c.having(trace.Success, of)
+	buffer := c.take(c.Rows)
+	defer c.give(buffer)
+	successes := &sample{values: c.timings(buffer, trace.Success, of)}
 	l.Success = successes.distribution()
 
 	// A success whose timing is missing, and a request with no row, can have taken any time.
@@ -82,7 +107,7 @@ func (r *Run) latency(of timing, soFar func(i int) (least trace.Nanos, final boo
 		return l
 	}
 	var atLeast, final []trace.Nanos
-	for i := range c.Rows {
+	for i := 0; i < c.Rows && r.Eventual.Unfinished.Or(1) > 0; i++ {
 		if c.outcome(i) == trace.Unfinished {
 			least, done := soFar(i)
 			if atLeast = append(atLeast, least); done {

@@ -40,26 +40,31 @@ func (r *Run) lateness() Lateness {
 		return l
 	}
 
-	c, limit, late := r.cohort, trace.FromSeconds(l.Limit), 0
-	lags := collect(c.Rows, func(i int) trace.Nanos { return between(l.intended[i], c.sentAt(i), trace.NoTime) })
+	c := r.cohort
+	fromIntended := func(latency *schema.Latency, of timing) func() {
+		return func() {
+			if latency.Success.Count.IsKnown() {
+				latency.FromIntended = c.distribution(trace.Success, fromSchedule(of, l.intended))
+			}
+		}
+	}
+	c.do(fromIntended(&r.Latency.E2E, (*requests).e2e), fromIntended(&r.Latency.TTFT, (*requests).ttft), func() { c.over(c.Rows, l.lagOf(c), l.count) })
+	l.Late = float64(l.Count.Or(0)) > r.Limits.Late*float64(l.Lag.Count.Or(0))
+	return l
+}
+
+func (l *Lateness) lagOf(c *cohort) func(i int) trace.Nanos {
+	return func(i int) trace.Nanos { return between(l.intended[i], c.sentAt(i), trace.NoTime) }
+}
+
+func (l *Lateness) count(lags *sample) {
+	limit, late := trace.FromSeconds(l.Limit), 0
 	for _, lag := range lags.values {
 		if lag > limit {
 			late++
 		}
 	}
 	l.Judged, l.Lag, l.Count = lags.len() > 0, lags.distribution(), schema.Known(late)
-	l.Late = float64(late) > r.Limits.Late*float64(lags.len())
-
-	fromIntended := func(of timing) schema.Distribution {
-		return c.having(trace.Success, fromSchedule(of, l.intended)).distribution()
-	}
-	if r.Latency.E2E.Success.Count.IsKnown() {
-		r.Latency.E2E.FromIntended = fromIntended((*requests).e2e)
-	}
-	if r.Latency.TTFT.Success.Count.IsKnown() {
-		r.Latency.TTFT.FromIntended = fromIntended((*requests).ttft)
-	}
-	return l
 }
 
 // fromSchedule adds the send's lag to a timing of the cohort.

@@ -19,7 +19,8 @@ type Sends struct {
 	ordinary trace.Times
 }
 
-func (r *Run) sends() (s Sends) {
+func (r *Run) sends() Sends {
+	s := r.Sends
 	s.Partial = r.HidesFailures() || r.HidesUnfinished() || r.RowsMissing()
 	if !r.HasRows {
 		return s
@@ -29,12 +30,19 @@ func (r *Run) sends() (s Sends) {
 	// A retry that can't be tied to its request would pass for an arrival.
 	s.Whole = s.Recorded && float64(timed+1) >= 0.99*float64(r.Seen()) && r.Faults.UntiedRetries*100 <= timed
 	s.ordinary = r.cohort.withoutBurst(r.flight.sends)
-	if mode := r.Config.Arrival.Mode; mode != schema.Closed && mode != schema.Batch {
-		if s.due = sortedTimes(len(r.cohort.IntendedAt), r.cohort.IntendedAt.At); float64(len(s.due)) < 0.9*float64(r.cohort.Rows) {
-			s.due = nil
-		}
-	}
 	return s
+}
+
+// sortDue returns the recorded intended times, where the mode has a schedule and nearly every row has one.
+func (r *Run) sortDue() trace.Times {
+	c := r.cohort
+	if mode := r.Config.Arrival.Mode; mode == schema.Closed || mode == schema.Batch {
+		return nil
+	}
+	if due := c.sorted(len(c.IntendedAt), c.IntendedAt.At); float64(len(due)) >= 0.9*float64(c.Rows) {
+		return due
+	}
+	return nil
 }
 
 // Seen is the number of requests known to have been sent. More were, where the format drops some.

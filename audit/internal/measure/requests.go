@@ -19,7 +19,7 @@ type requests struct {
 	marks []mark
 }
 
-func newRequests(t *trace.Trace) *requests {
+func newRequests(t *trace.Trace, hands crew) *requests {
 	q := &requests{Trace: *t, marks: make([]mark, t.Rows)}
 	q.DispatchedAt = filled(q.DispatchedAt, q.EndedAt, q.E2E, -1)
 	q.EndedAt = filled(q.EndedAt, q.DispatchedAt, q.E2E, 1)
@@ -30,11 +30,13 @@ func newRequests(t *trace.Trace) *requests {
 	if t.TTFT != nil || t.E2E != nil {
 		slack = trace.Millisecond
 	}
-	for i := range q.Rows {
-		if q.Outcome[i] != trace.Undispatched && q.outOfOrder(i, slack) {
-			q.marks[i] |= disordered
+	hands.divide(q.Rows, func(from, to int) {
+		for i := from; i < to; i++ {
+			if q.Outcome[i] != trace.Undispatched && q.outOfOrder(i, slack) {
+				q.marks[i] |= disordered
+			}
 		}
-	}
+	})
 	return q
 }
 

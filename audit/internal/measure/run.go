@@ -45,38 +45,56 @@ type Run struct {
 	schedule trace.Times
 }
 
-// Measure does all the arithmetic for a run. It fails when the config's window can't be laid on the trace.
-func Measure(evidence *trace.Evidence, limits Thresholds) (*Run, error) {
+// Measure does all the arithmetic for a run, on up to so many goroutines. It fails when the config's window can't be
+// laid on the trace.
+func Measure(evidence *trace.Evidence, limits Thresholds, jobs int) (*Run, error) {
 	r := &Run{Evidence: evidence, Limits: limits, schedule: evidence.Schedule}
 	r.HasRows = evidence.Trace != nil && !evidence.Habits.RowsSampled
-	if r.HasRows {
-		var err error
-		if r.cohort, r.Faults, err = newCohort(evidence); err != nil {
-			return nil, err
-		}
-		r.schedule = r.cohort.align(evidence.Schedule)
-		r.Ledger = r.countRows()
-		r.flight = newFlight(r.cohort)
-		r.Latency = r.latencies()
-	} else {
+	if !r.HasRows {
 		r.Ledger = r.countSummary()
+		r.Work = r.summaryWork()
+	} else if err := r.measureRows(jobs); err != nil {
+		return nil, err
 	}
-	r.Work = r.work()
 	r.Sends = r.sends()
 	r.Rates = r.rates()
+	r.Lateness = r.lateness()
+	r.crew().do(func() { r.Series = r.series() }, r.judge)
+	return r, nil
+}
+
+// measureRows makes the passes over all rows that need no verdict on the load.
+func (r *Run) measureRows(jobs int) (err error) {
+	if r.cohort, r.Faults, err = newCohort(r.Evidence, jobs); err != nil {
+		return err
+	}
+	c, f := r.cohort, new(flight)
+	r.flight, r.schedule = f, c.align(r.Schedule)
+	r.markFalseSuccesses()
+	c.do(func() { f.sortSends(c) }, func() { r.Sends.due = r.sortDue() }, func() { f.sortEnds(c) }, func() { r.Ledger = r.countRows() })
+	c.do(append(r.latencyTasks(), func() { f.settle(c) }, r.countWork)...)
+	return nil
+}
+
+func (r *Run) crew() crew {
+	if !r.HasRows {
+		return 1
+	}
+	return r.cohort.crew
+}
+
+// judge runs all that builds on the counts, the rates and the latencies.
+func (r *Run) judge() {
 	r.observeLoad()
 	r.Uniform = r.uniform()
 	r.Phases = r.phases()
 	r.Cost = r.cost()
 	r.Served = r.served()
 	r.Figures = r.figures()
-	r.Series = r.series()
-	return r, nil
 }
 
 // observeLoad runs the tests of how the load was driven. Each may use the results of those before it.
 func (r *Run) observeLoad() {
-	r.Lateness = r.lateness()
 	r.Spacing = r.spacing()
 	r.Offered = r.testRate()
 	users := r.sessions()

@@ -18,16 +18,18 @@ type sample struct {
 
 // collect gathers the known values of n rows.
 func collect(n int, value func(i int) trace.Nanos) *sample {
-	s := &sample{}
-	for i := range n {
-		if v := value(i); v.Known() {
-			if s.values == nil {
-				s.values = make([]trace.Nanos, 0, n-i)
-			}
-			s.values = append(s.values, v)
+	return &sample{values: fill(make([]trace.Nanos, n), value)}
+}
+
+// fill puts the known values of as many rows as the buffer is long at its front, and returns them.
+func fill(buffer []trace.Nanos, value func(i int) trace.Nanos) []trace.Nanos {
+	kept := 0
+	for i := range buffer {
+		if buffer[kept] = value(i); buffer[kept].Known() {
+			kept++
 		}
 	}
-	return s
+	return buffer[:kept]
 }
 
 func (s *sample) len() int { return len(s.values) }

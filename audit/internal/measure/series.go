@@ -1,6 +1,8 @@
 package measure
 
 import (
+	"slices"
+
 	"github.com/traceaudit/traceaudit/audit/internal/trace"
 	"github.com/traceaudit/traceaudit/schema"
 )
@@ -26,12 +28,36 @@ func newSteps(start, end trace.Nanos, requests int) steps {
 
 func (s steps) of(t trace.Nanos) int { return min(max(int((t-s.start)/s.length), 0), s.n-1) }
 
+// finder is of for times that mostly fall in the same step as the one before, which saves a division each.
+func (s steps) finder() func(t trace.Nanos) int {
+	step, from := 0, s.start
+	return func(t trace.Nanos) int {
+		if uint64(t-from) >= uint64(s.length) {
+			step = s.of(t)
+			from = s.start + trace.Nanos(step)*s.length
+		}
+		return step
+	}
+}
+
 func (s steps) count(n int, at func(i int) trace.Nanos) []int {
-	counts := make([]int, s.n)
+	counts, of := make([]int, s.n), s.finder()
 	for i := range n {
 		if t := at(i); t.Known() {
-			counts[s.of(t)]++
+			counts[of(t)]++
 		}
+	}
+	return counts
+}
+
+func (s steps) countSorted(times trace.Times) []int {
+	counts, before := make([]int, s.n), 0
+	for k := range counts {
+		through := len(times)
+		if k < s.n-1 {
+			through = countBelow(times, s.start+trace.Nanos(k+1)*s.length)
+		}
+		counts[k], before = through-before, through
 	}
 	return counts
 }
@@ -50,7 +76,7 @@ func (r *Run) series() *schema.Series {
 		end = max(end, c.cutoff)
 	}
 	by := newSteps(min(c.start, f.sends[0]), end, len(f.sends))
-	s := &schema.Series{Step: by.length.Seconds(), Sent: by.count(len(f.sends), f.sends.At)}
+	s := &schema.Series{Step: by.length.Seconds(), Sent: by.countSorted(f.sends)}
 	if c.windowed {
 		s.Cutoff = schema.Known((c.cutoff - by.start).Seconds())
 	}
@@ -70,8 +96,9 @@ func (r *Run) series() *schema.Series {
 		for k := range s.InFlight {
 			s.InFlight[k] = max(f.at(by.start+trace.Nanos(k)*by.length+f.blur)-countIn(f.sends, by.start+trace.Nanos(k)*by.length, f.blur), 0)
 		}
+		of := by.finder()
 		f.walk(func(send, inFlight, _ int) {
-			k := by.of(f.sends[send])
+			k := of(f.sends[send])
 			s.InFlight[k] = max(s.InFlight[k], inFlight)
 		})
 	}
@@ -84,13 +111,18 @@ func countIn(times trace.Times, t, length trace.Nanos) int {
 }
 
 func (r *Run) worstLags(by steps) []schema.Optional[schema.Seconds] {
-	worst := make([]schema.Optional[schema.Seconds], by.n)
+	worst, of := slices.Repeat(trace.Times{trace.NoTime}, by.n), by.finder()
 	for i, due := range r.Lateness.intended {
-		sent := r.cohort.sentAt(i)
-		if lag := between(due, sent, trace.NoTime); lag.Known() {
-			k := by.of(sent)
-			worst[k] = schema.Known(max(lag.Seconds(), worst[k].Or(lag.Seconds())))
+		if sent := r.cohort.sentAt(i); sent.Known() && due.Known() {
+			k := of(sent)
+			worst[k] = max(worst[k], sent-due)
 		}
 	}
-	return worst
+	lags := make([]schema.Optional[schema.Seconds], by.n)
+	for k, lag := range worst {
+		if lag.Known() {
+			lags[k] = schema.Known(lag.Seconds())
+		}
+	}
+	return lags
 }

@@ -9,49 +9,96 @@ import (
 
 // sortTimes sorts known times in place. Times spread fairly evenly over a run, so dealing them into buckets by
 // their leading bits leaves little for a comparison sort to do.
-func sortTimes(times []trace.Nanos) {
-	const small, fanOut = 64, 11
-	if len(times) < small {
-		slices.Sort(times)
-		return
-	}
-	if slices.IsSorted(times) {
-		return
-	}
-	least := slices.Min(times)
-	width := min(fanOut, bits.Len(uint(len(times)))-3)
-	shift := max(bits.Len64(uint64(slices.Max(times)-least))-width, 0)
+func sortTimes(times []trace.Nanos) { new(sorter).sort(times) }
 
-	var next, end [1 << fanOut]int
+// sorter keeps its buffers from one part of the times to the next.
+type sorter struct {
+	spare []trace.Nanos
+	ends  []int32
+}
+
+func (s *sorter) sort(times []trace.Nanos) {
+	const small, fitsCache = 48, 1 << 15
+	switch {
+	case slices.IsSorted(times):
+	case len(times) < small:
+		slices.Sort(times)
+	case len(times) <= fitsCache:
+		s.deal(times)
+	default:
+		s.cut(times)
+	}
+}
+
+// scale returns the least of the times, and the shift that spreads them over 1 << width buckets.
+func scale(times []trace.Nanos, width int) (least trace.Nanos, shift int) {
+	least, most := times[0], times[0]
+	for _, t := range times {
+		least, most = min(least, t), max(most, t)
+	}
+	return least, max(bits.Len64(uint64(most-least))-width, 0)
+}
+
+// cut parts many times into buckets in place, and sorts each.
+func (s *sorter) cut(times []trace.Nanos) {
+	const width = 10
+	least, shift := scale(times, width)
+	var next, end [1 << width]int
 	for _, t := range times {
 		end[(t-least)>>shift]++
 	}
-	buckets := 1 << width
-	for b := 1; b < buckets; b++ {
+	for b := 1; b < len(end); b++ {
 		next[b] = end[b-1]
 		end[b] += end[b-1]
 	}
 	start := 0
-	for b := range buckets {
-		for next[b] < end[b] {
+	for b := range end {
+		for ; next[b] < end[b]; next[b]++ {
 			t := times[next[b]]
 			for home := int((t - least) >> shift); home != b; home = int((t - least) >> shift) {
 				t, times[next[home]] = times[next[home]], t
 				next[home]++
 			}
 			times[next[b]] = t
-			next[b]++
 		}
-		sortTimes(times[start:end[b]])
+		s.sort(times[start:end[b]])
 		start = end[b]
+	}
+}
+
+// deal gives each time about a bucket of its own, after which an insertion sort has only neighbours to swap.
+func (s *sorter) deal(times []trace.Nanos) {
+	const crowded = 64
+	width := bits.Len(uint(len(times))) + 1
+	least, shift := scale(times, width)
+	s.spare, s.ends = append(s.spare[:0], times...), append(s.ends[:0], make([]int32, 1<<width)...)
+	ends := s.ends
+	for _, t := range times {
+		ends[(t-least)>>shift]++
+	}
+	var total, fullest int32
+	for b, n := range ends {
+		ends[b], total, fullest = total, total+n, max(fullest, n)
+	}
+	if fullest > crowded {
+		slices.Sort(times)
+		return
+	}
+	for _, t := range s.spare {
+		at := &ends[(t-least)>>shift]
+		times[*at] = t
+		*at++
+	}
+	for i, t := range times {
+		for ; i > 0 && times[i-1] > t; i-- {
+			times[i], times[i-1] = times[i-1], t
+		}
 	}
 }
 
 // sortedTimes gathers and sorts the known times of n rows.
 func sortedTimes(n int, value func(i int) trace.Nanos) trace.Times {
-	times := collect(n, value).values
-	sortTimes(times)
-	return times
+	return new(workshop).sorted(n, value)
 }
 
 // countBelow counts the sorted times before t.
@@ -80,7 +127,9 @@ func resolution(times trace.Times) trace.Nanos {
 			ties++
 			continue
 		}
-		least, divisor = min(least, gap), gcd(divisor, gap)
+		if least, divisor = min(least, gap), gcd(divisor, gap); least == 1 {
+			return trace.Microsecond
+		}
 	}
 	if len(times)-1-ties < leastGaps {
 		return trace.Microsecond

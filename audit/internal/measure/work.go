@@ -43,15 +43,12 @@ func (t *total) mean() schema.Optional[float64] {
 	return schema.Known(float64(t.sum) / float64(t.rows))
 }
 
-func (r *Run) work() Work {
-	if !r.HasRows {
-		return r.summaryWork()
-	}
-	var w Work
+// countWork adds up what the successes did.
+func (r *Run) countWork() {
 	if !r.Eventual.Success.IsKnown() {
-		return w
+		return
 	}
-	r.markFalseSuccesses(&w)
+	w := &r.Work
 	c := r.cohort
 	var input, output, cached, cachedOf, asked, returned, early total
 	failedQuality := 0
@@ -98,14 +95,13 @@ func (r *Run) work() Work {
 		w.atCutoff.tokens, w.eventual.tokens = schema.Known(early.sum), schema.Known(output.sum)
 	}
 	w.atCutoff.good, w.eventual.good = r.countGood()
-	r.recountOutput(&w)
-	return w
+	r.recountOutput(w)
 }
 
 // markFalseSuccesses marks the successes that came with an error, or with no output where some was due.
-func (r *Run) markFalseSuccesses(w *Work) {
-	c := r.cohort
-	if c.OutputTokens == nil && c.Errored == nil && c.FinishReason == nil {
+func (r *Run) markFalseSuccesses() {
+	c, w := r.cohort, &r.Work
+	if !c.judged || (c.OutputTokens == nil && c.Errored == nil && c.FinishReason == nil) {
 		return
 	}
 	outputDue := r.Habits.AsksForTokens || r.Config.Workload.OutputTokens.Or(0) > 0
