@@ -1,0 +1,207 @@
+package compare
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/traceaudit/traceaudit/schema"
+)
+
+// The keys of the conditions that can be declared.
+const (
+	Name         = "system.name"
+	Hardware     = "system.hardware"
+	Mode         = "arrival.mode"
+	Rate         = "arrival.rate"
+	Pattern      = "arrival.pattern"
+	CV           = "arrival.cv"
+	Concurrency  = "arrival.concurrency"
+	ThinkTime    = "arrival.think_time"
+	Model        = "system.model"
+	Revision     = "system.revision"
+	Precision    = "system.precision"
+	Dataset      = "workload.dataset"
+	InputTokens  = "workload.input_tokens"
+	OutputTokens = "workload.output_tokens"
+	// SLO holds limits in words, and SLO+".ttft" and the like one limit each.
+	SLO    = "slo"
+	Client = "run.client_location"
+	Region = "run.region"
+	// Column starts the key of a condition that only a results table has.
+	Column = "column."
+	// UnitsOf names the table whose figures lack a unit, and so can't stand beside another's.
+	UnitsOf = "table.units"
+	// Section tells the tables of one page apart.
+	Section = "table.section"
+)
+
+// The keys of what an audit shows.
+const (
+	requests        = "arrival.requests"
+	offeredLoad     = "offered.load"
+	offeredRate     = "offered.rate"
+	offeredCV       = "offered.cv"
+	offeredInFlight = "offered.in_flight"
+	measuredInput   = "measured.input_tokens"
+	measuredOutput  = "measured.output_tokens"
+)
+
+// condition is something that must agree for results to be like for like.
+type condition struct {
+	key, label string
+	// show words a number, where its digits alone won't do.
+	show func(float64) string
+	// tolerance is the share by which measured values may differ. Declared ones must be equal.
+	tolerance float64
+	// follows lists the keys with which it is bound to vary.
+	follows []string
+	// absent stands for no value, where that doesn't mean unknown.
+	absent string
+}
+
+func digits(v float64) string    { return strconv.FormatFloat(v, 'g', 9, 64) }
+func perSecond(v float64) string { return strconv.FormatFloat(v, 'g', 6, 64) + "/s" }
+func seconds(v float64) string   { return schema.Seconds(v).String() }
+func measured(v float64) string  { return strings.TrimSuffix(schema.Rate(v).String(), "/s") }
+
+// Means of token counts and the CV of gaps are noisy, so that honest repeats need a wide tolerance.
+var conditions = []condition{
+	{key: Section, label: "table"},
+	{key: Name, label: "system"},
+	{key: Hardware, label: "hardware"},
+	{key: Mode, label: "mode"},
+	{key: Rate, label: "rate", show: perSecond},
+	{key: Pattern, label: "pattern", follows: []string{CV}},
+	{key: CV, label: "CV", follows: []string{Pattern}},
+	{key: Concurrency, label: "concurrency"},
+	{key: ThinkTime, label: "think time", show: seconds},
+	{key: requests, label: "batch size"},
+	{key: offeredLoad, label: "load really offered", absent: "no departure seen"},
+	{key: offeredRate, label: "rate sent", show: func(v float64) string { return schema.Rate(v).String() }, tolerance: 0.05, follows: []string{Rate}, absent: "as declared, or unknown"},
+	{key: offeredCV, label: "CV of the sends", show: measured, tolerance: 0.25, follows: []string{CV, Pattern}, absent: "as declared, or unknown"},
+	{key: offeredInFlight, label: "mean in flight", show: measured, tolerance: 0.1, follows: []string{Concurrency}, absent: "as declared, or unknown"},
+	{key: Model, label: "model"},
+	{key: Revision, label: "revision", follows: []string{Model}},
+	{key: Precision, label: "precision"},
+	{key: Dataset, label: "dataset"},
+	{key: InputTokens, label: "input tokens"},
+	{key: OutputTokens, label: "output tokens"},
+	{key: measuredInput, label: "mean input tokens", show: measured, tolerance: 0.25, follows: []string{InputTokens, Dataset}},
+	{key: measuredOutput, label: "mean output tokens", show: measured, tolerance: 0.25, follows: []string{OutputTokens, Dataset}},
+	{key: SLO, label: "SLO"},
+	{key: SLO + ".ttft", label: "TTFT SLO", show: seconds, follows: []string{SLO}, absent: "none stated"},
+	{key: SLO + ".tpot", label: "TPOT SLO", show: seconds, follows: []string{SLO}, absent: "none stated"},
+	{key: SLO + ".e2e", label: "e2e SLO", show: seconds, follows: []string{SLO}, absent: "none stated"},
+	{key: Client, label: "client location"},
+	{key: Region, label: "region"},
+	{key: UnitsOf, label: "unstated units of"},
+}
+
+// essentials are what a fair comparison must hold still. Any one of an essential's keys settles it.
+var essentials = []struct {
+	label string
+	keys  []string
+}{
+	{"arrival mode", []string{Mode}},
+	{"load", []string{Rate, Concurrency, requests, offeredRate, offeredInFlight}},
+	{"pattern", []string{Pattern, CV, offeredCV, requests}},
+	{"model", []string{Model}},
+	{"revision", []string{Revision}},
+	{"precision", []string{Precision}},
+	{"input length", []string{InputTokens, measuredInput}},
+	{"output length", []string{OutputTokens, measuredOutput}},
+	{"SLO", []string{SLO, SLO + ".ttft", SLO + ".tpot", SLO + ".e2e"}},
+	{"client location", []string{Client}},
+	{"system", []string{Name}},
+	{"hardware", []string{Hardware}},
+}
+
+// Number makes a numeric condition.
+func Number(v float64) schema.Condition { return schema.Condition{Number: schema.Known(v)} }
+
+func known(c schema.Condition) bool { return c != schema.Condition{} }
+
+func fold(text string) string { return strings.ToLower(strings.Join(strings.Fields(text), " ")) }
+
+// identity is the same for equal values, however they were written.
+func identity(c schema.Condition) string {
+	if v, ok := c.Number.Get(); ok {
+		return digits(v)
+	}
+	return fold(c.Text)
+}
+
+// order puts numbers first, then texts, then the unknown.
+func order(a, b schema.Condition) int {
+	class := func(c schema.Condition) int { return slices.Index([]bool{c.Number.IsKnown(), c.Text != "", true}, true) }
+	return cmp.Or(class(a)-class(b), cmp.Compare(a.Number.Or(0), b.Number.Or(0)), cmp.Compare(fold(a.Text), fold(b.Text)))
+}
+
+func (k condition) agree(a, b schema.Condition) bool {
+	if x, y := a.Number.Or(0), b.Number.Or(0); k.tolerance > 0 && known(a) && known(b) {
+		return max(x, y) <= min(x, y)*(1+k.tolerance)
+	}
+	return identity(a) == identity(b)
+}
+
+func (k condition) words(c schema.Condition) string {
+	v, numeric := c.Number.Get()
+	switch {
+	case !numeric:
+		return cmp.Or(c.Text, k.absent, "unknown")
+	case k.show != nil:
+		return k.show(v)
+	}
+	return digits(v)
+}
+
+func (k condition) freedBy(by []string) bool {
+	return slices.ContainsFunc(by, func(key string) bool { return key == k.key || slices.Contains(k.follows, key) })
+}
+
+// conditionsOf adds the entries' own columns to the usual conditions.
+func conditionsOf(entries []Entry) []condition {
+	own := map[string]bool{}
+	for _, e := range entries {
+		for key := range e.Conditions {
+			if strings.HasPrefix(key, Column) {
+				own[key] = true
+			}
+		}
+	}
+	all := slices.Clone(conditions)
+	for _, key := range slices.Sorted(maps.Keys(own)) {
+		all = append(all, condition{key: key, label: strings.ReplaceAll(key[len(Column):], "_", " ")})
+	}
+	return all
+}
+
+// subjectKeys finds what is being compared. A key may be given without its prefix.
+func subjectKeys(by []string, all []condition) (subject []condition, err error) {
+	if len(by) == 0 {
+		by = []string{Name, Hardware}
+	}
+	choices := slices.DeleteFunc(slices.Clone(all), func(k condition) bool { return k.tolerance > 0 || k.key == offeredLoad || k.key == UnitsOf })
+	var keys []string
+	for _, k := range choices {
+		keys = append(keys, k.key)
+	}
+	for _, word := range unique(by) {
+		wanted := strings.NewReplacer(" ", "_", "-", "_").Replace(fold(word))
+		at := slices.IndexFunc(keys, func(key string) bool { return key == wanted || strings.HasSuffix(key, "."+wanted) })
+		if at < 0 {
+			return nil, fmt.Errorf("can't compare by %q. Use one of %s.", word, strings.Join(keys, ", "))
+		}
+		for _, k := range choices {
+			wantedToo := k.key == keys[at] || strings.HasPrefix(k.key, keys[at]+".")
+			if wantedToo && !slices.ContainsFunc(subject, func(s condition) bool { return s.key == k.key }) {
+				subject = append(subject, k)
+			}
+		}
+	}
+	return subject, nil
+}

@@ -1,0 +1,160 @@
+package compare
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/traceaudit/traceaudit/schema"
+)
+
+// set holds entries of like conditions, in the order of the inputs.
+type set []*Entry
+
+// alike parts the entries by one condition after another, and so gives the sets in the order of their conditions.
+func alike(entries []Entry, fixed []condition) []set {
+	if len(entries) == 0 {
+		return nil
+	}
+	all := make(set, len(entries))
+	for i := range entries {
+		all[i] = &entries[i]
+	}
+	// Measured values come last, so that only runs which declare the same have a say in where they are cut.
+	keys := slices.Clone(fixed)
+	slices.SortStableFunc(keys, func(a, b condition) int { return sign(a.tolerance) - sign(b.tolerance) })
+	sets := []set{all}
+	for _, k := range keys {
+		var finer []set
+		for _, s := range sets {
+			finer = append(finer, s.split(k)...)
+		}
+		sets = finer
+	}
+	return sets
+}
+
+func sign(v float64) int {
+	if v > 0 {
+		return 1
+	}
+	return 0
+}
+
+// split holds each value against the least of its part, so that no chain of small steps joins unlike entries.
+func (s set) split(k condition) (parts []set) {
+	sorted := slices.Clone(s)
+	slices.SortStableFunc(sorted, func(a, b *Entry) int { return order(a.Conditions[k.key], b.Conditions[k.key]) })
+	part := map[*Entry]int{}
+	var least schema.Condition
+	for i, e := range sorted {
+		if value := e.Conditions[k.key]; i == 0 || !k.agree(least, value) {
+			least, parts = value, append(parts, nil)
+		}
+		part[e] = len(parts) - 1
+	}
+	for _, e := range s {
+		parts[part[e]] = append(parts[part[e]], e)
+	}
+	return parts
+}
+
+// conditions gives what the entries have in common: of measured values, the middle one.
+func (s set) conditions(all, fixed []condition) map[string]schema.Condition {
+	common := map[string]schema.Condition{}
+	for _, k := range all {
+		values := make([]schema.Condition, len(s))
+		for i, e := range s {
+			values[i] = e.Conditions[k.key]
+		}
+		slices.SortStableFunc(values, order)
+		held := slices.ContainsFunc(fixed, func(f condition) bool { return f.key == k.key })
+		if known(values[0]) && (held || k.key != Name && k.agree(values[0], values[len(values)-1])) {
+			common[k.key] = values[(len(values)-1)/2]
+		}
+	}
+	return common
+}
+
+// assumed names the essentials that no entry settles, apart from what is being compared.
+func (s set) assumed(by []string) []string {
+	labels := []string{}
+	closed := fold(s[0].Conditions[Mode].Text) == string(schema.Closed)
+	for _, essential := range essentials {
+		settled := slices.ContainsFunc(essential.keys, func(key string) bool {
+			return slices.Contains(by, key) || slices.ContainsFunc(s, func(e *Entry) bool { return known(e.Conditions[key]) })
+		})
+		if !settled && (!closed || essential.keys[0] != Pattern) {
+			labels = append(labels, essential.label)
+		}
+	}
+	return labels
+}
+
+// describe says what all groups share, what sets each apart, and how they differ.
+func describe(c *schema.Comparison, all, fixed []condition) {
+	titles := make([][]string, len(c.Groups))
+	for _, k := range all {
+		values := valuesOf(c.Groups, k)
+		if len(values) == 0 || !known(values[0]) {
+			continue
+		}
+		if len(values) == 1 {
+			c.Shared = append(c.Shared, k.label+" "+k.words(values[0]))
+			continue
+		}
+		held := slices.ContainsFunc(fixed, func(f condition) bool { return f.key == k.key })
+		for i, g := range c.Groups {
+			if value := g.Conditions[k.key]; known(value) {
+				titles[i] = append(titles[i], k.label+" "+k.words(value))
+			} else if held {
+				g.Conditions[k.key] = value
+			}
+		}
+		if held {
+			difference := schema.Difference{Condition: k.key, Label: k.label}
+			for _, value := range values {
+				difference.Values = append(difference.Values, k.words(value))
+			}
+			c.Differences = append(c.Differences, difference)
+		}
+	}
+	for i := range c.Groups {
+		if c.Groups[i].Title = strings.Join(titles[i], ", "); len(titles[i]) == 0 && len(c.Groups) > 1 {
+			c.Groups[i].Title = "declares none of what sets the others apart"
+		}
+	}
+}
+
+// valuesOf lists the distinct values that the groups have for a condition, in order. Measured values are distinct
+// when they part two groups, or lie further apart than the tolerance.
+func valuesOf(groups []schema.Group, k condition) []schema.Condition {
+	values := make([]schema.Condition, len(groups))
+	for i, g := range groups {
+		values[i] = g.Conditions[k.key]
+	}
+	slices.SortStableFunc(values, order)
+	if len(values) > 0 && k.agree(values[0], values[len(values)-1]) && !partsTwo(groups, k) {
+		return values[:1]
+	}
+	return slices.CompactFunc(values, func(a, b schema.Condition) bool {
+		return identity(a) == identity(b) || k.tolerance > 0 && k.words(a) == k.words(b)
+	})
+}
+
+// partsTwo reports whether k is measured, and two groups with a value for it agree in all that is declared.
+func partsTwo(groups []schema.Group, k condition) bool {
+	if k.tolerance == 0 {
+		return false
+	}
+	having := slices.DeleteFunc(slices.Clone(groups), func(g schema.Group) bool { return !known(g.Conditions[k.key]) })
+	for i := 1; i < len(having); i++ {
+		a, b := having[i-1].Conditions, having[i].Conditions
+		apart := slices.ContainsFunc(conditionsOf([]Entry{{Conditions: a}, {Conditions: b}}), func(other condition) bool {
+			return !other.agree(a[other.key], b[other.key])
+		})
+		if !apart {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,107 @@
+package compare
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/traceaudit/traceaudit/schema"
+)
+
+// The keys of figures. A latency's key is its timing and statistic, as in "ttft.p99".
+const (
+	Goodput          = "goodput"
+	Throughput       = "throughput"
+	OutputThroughput = "output_throughput"
+	TotalThroughput  = "total_throughput"
+	// TokenThroughput and TokenGoodput count tokens, and don't say which.
+	TokenThroughput = "token_throughput"
+	TokenGoodput    = "token_goodput"
+	// Failures is the share of the requests sent that did not succeed.
+	Failures = "failures"
+	Cost     = "cost_per_success"
+	// Unspecified is the statistic of a latency whose table names none.
+	Unspecified = "unspecified"
+
+	goodputShare = "goodput_share"
+)
+
+var (
+	rateMetrics = []schema.Metric{
+		{Key: Goodput, Label: "goodput", Unit: "requests/s", Headline: true},
+		{Key: goodputShare, Label: "of offered", Unit: "share", Headline: true},
+		{Key: TokenGoodput, Label: "good tokens", Unit: "tokens/s", Headline: true},
+		{Key: Throughput, Label: "throughput", Unit: "requests/s", Headline: true},
+		{Key: OutputThroughput, Label: "output tokens", Unit: "tokens/s", Headline: true},
+		{Key: TotalThroughput, Label: "all tokens", Unit: "tokens/s", Headline: true},
+		{Key: TokenThroughput, Label: "tokens", Unit: "tokens/s", Headline: true},
+	}
+	// Every row answers for these, if only with "unknown".
+	standingMetrics = []schema.Metric{
+		{Key: Failures, Label: "failures", Unit: "share", Headline: true},
+		{Key: Cost, Label: "cost/success", Unit: "money", Headline: true},
+	}
+	timings = []struct{ key, label string }{{"e2e", "e2e"}, {"ttft", "TTFT"}, {"tpot", "TPOT"}, {"itl", "ITL"}}
+)
+
+// metricsOf lists the figures that some entry has.
+func metricsOf(entries []Entry) []schema.Metric {
+	present := map[string]bool{}
+	for _, e := range entries {
+		for key := range e.Figures {
+			present[key] = true
+		}
+	}
+	metrics := slices.DeleteFunc(slices.Clone(rateMetrics), func(m schema.Metric) bool { return !present[m.Key] })
+	for _, timing := range timings {
+		var statistics []string
+		for key := range maps.Keys(present) {
+			if statistic, ok := strings.CutPrefix(key, timing.key+"."); ok {
+				statistics = append(statistics, statistic)
+			}
+		}
+		slices.SortFunc(statistics, func(a, b string) int { return cmp.Or(cmp.Compare(position(a), position(b)), cmp.Compare(a, b)) })
+		usual := present[timing.key+".p50"] && present[timing.key+".p99"]
+		for _, statistic := range statistics {
+			headline := !usual || statistic == "p50" || statistic == "p99" && timing.key == "e2e" || statistic == Unspecified
+			if timing.key == "itl" && present["tpot."+statistic] {
+				headline = false
+			}
+			label := strings.TrimSuffix(timing.label+" "+statistic, " "+Unspecified)
+			metrics = append(metrics, schema.Metric{Key: timing.key + "." + statistic, Label: label, Unit: "s", Headline: headline})
+		}
+	}
+	return append(metrics, standingMetrics...)
+}
+
+// position orders statistics from the most typical value to the most extreme.
+func position(statistic string) float64 {
+	if rank, err := strconv.ParseFloat(strings.TrimPrefix(statistic, "p"), 64); err == nil {
+		if rank < 50 {
+			return 200 - rank
+		}
+		return rank
+	}
+	return map[string]float64{"mean": 50.1, Unspecified: 50.2, "max": 101, "min": 201}[statistic]
+}
+
+func higherIsBetter(m schema.Metric) bool { return strings.HasSuffix(m.Unit, "/s") }
+
+// leadOf picks the figure that orders a group: one that every row has. Under an open load every system that keeps up
+// has the same throughput, so there latency comes before it.
+func leadOf(g *schema.Group, metrics []schema.Metric) (schema.Metric, bool) {
+	common := slices.DeleteFunc(slices.Clone(metrics), func(m schema.Metric) bool {
+		return m.Unit == "share" || m.Unit == "money" || slices.ContainsFunc(g.Rows, func(r schema.Row) bool { return !r.Figures[m.Key].IsKnown() })
+	})
+	if len(common) == 0 {
+		return schema.Metric{}, false
+	}
+	open := g.Conditions[Rate].Number.IsKnown() || fold(g.Conditions[Mode].Text) == string(schema.Schedule)
+	latency := slices.IndexFunc(common, func(m schema.Metric) bool { return m.Unit == "s" })
+	if open && latency >= 0 && common[0].Key != Goodput && common[0].Key != TokenGoodput {
+		return common[latency], true
+	}
+	return common[0], true
+}

@@ -1,0 +1,155 @@
+package compare
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/traceaudit/traceaudit/schema"
+)
+
+// OfRun makes the entry of an audited run.
+func OfRun(run *schema.Run) Entry {
+	e := Entry{
+		Repeat:     schema.Repeat{Name: run.Name, Verdict: run.Verdict},
+		Conditions: map[string]schema.Condition{}, Figures: map[string]Figure{},
+		Currency: run.Config.Cost.Currency, Passed: schema.Known(run.Passed), OutputTokens: run.Work.MeanOutputTokens,
+	}
+	if len(run.Files) > 0 {
+		e.Location.Path = run.Files[0].Path
+	}
+	for _, f := range run.Findings {
+		if f.Severity == schema.Error {
+			e.Errors = append(e.Errors, f.Rule)
+		}
+	}
+	e.declare(run.Config)
+	e.observe(run)
+	e.takeFigures(run)
+	// A config or a container changes none of these, where the run has rows.
+	e.Fingerprint = fmt.Sprint(run.Eventual.Dispatched, run.Eventual.Success, run.Latency.E2E.Success, run.Latency.TTFT.Success, run.Arrival.Observed.CV)
+	if !run.Latency.E2E.Success.P50.IsKnown() && !run.Latency.TTFT.Success.P50.IsKnown() {
+		e.Fingerprint += fmt.Sprint(e.Figures)
+	}
+	return e
+}
+
+func fired(run *schema.Run, rule string) bool {
+	return slices.ContainsFunc(run.Findings, func(f schema.Finding) bool { return f.Rule == rule })
+}
+
+func float[T ~int | ~float64](o schema.Optional[T]) schema.Optional[float64] {
+	if v, ok := o.Get(); ok {
+		return schema.Known(float64(v))
+	}
+	return schema.Optional[float64]{}
+}
+
+func (e *Entry) set(key string, value schema.Optional[float64]) {
+	if v, ok := value.Get(); ok {
+		e.Conditions[key] = Number(v)
+	}
+}
+
+func (e *Entry) declare(c schema.Config) {
+	for key, text := range map[string]string{
+		Name: c.System.Name, Hardware: c.System.Hardware, Model: c.System.Model, Revision: c.System.Revision, Precision: c.System.Precision,
+		Mode: string(c.Arrival.Mode), Pattern: string(c.Arrival.Pattern), Dataset: c.Workload.Dataset,
+		Client: c.Run.ClientLocation, Region: c.Run.Region,
+	} {
+		if text = strings.TrimSpace(text); text != "" {
+			e.Conditions[key] = schema.Condition{Text: text}
+		}
+	}
+	for key, value := range map[string]schema.Optional[float64]{
+		Rate: float(c.Arrival.Rate), CV: c.Arrival.CV, Concurrency: float(c.Arrival.Concurrency), ThinkTime: float(c.Arrival.ThinkTime),
+		InputTokens: float(c.Workload.InputTokens), OutputTokens: float(c.Workload.OutputTokens),
+		SLO + ".ttft": float(c.SLO.TTFT), SLO + ".tpot": float(c.SLO.TPOT), SLO + ".e2e": float(c.SLO.E2E),
+	} {
+		e.set(key, value)
+	}
+}
+
+// observe adds what the evidence shows, where the declarations are silent or were not kept.
+func (e *Entry) observe(run *schema.Run) {
+	declared, seen := run.Config.Arrival, run.Arrival.Observed
+	arrivalDriven := declared.Mode == schema.Open || declared.Mode == schema.Schedule
+	waited := seen.Behavior == schema.CompletionDriven
+	depart := func(how string) { e.Conditions[offeredLoad] = schema.Condition{Text: how} }
+	switch {
+	case arrivalDriven && (waited || fired(run, "completion-driven")):
+		depart("sends waited for responses")
+		e.set(offeredRate, float(run.Rates.Dispatched))
+	case fired(run, "rate-gap"):
+		depart("not the declared rate")
+		e.set(offeredRate, float(run.Rates.Dispatched))
+	case fired(run, "concurrency-mismatch"):
+		depart("not the declared concurrency")
+		e.set(offeredInFlight, seen.MeanInFlight)
+	case fired(run, "pattern-mismatch"):
+		depart("not the declared pattern")
+		e.set(offeredCV, seen.CV)
+	case declared.Mode == schema.Batch:
+		e.set(requests, float(declared.Requests.Else(run.Eventual.Dispatched)))
+	case declared.Mode == schema.Closed || waited:
+		if !declared.Concurrency.IsKnown() {
+			e.set(offeredInFlight, seen.MeanInFlight)
+		}
+	case !declared.Rate.IsKnown():
+		e.set(offeredRate, float(run.Rates.Dispatched))
+		e.setSpacing(seen.CV)
+	case declared.Pattern == "" && !declared.CV.IsKnown():
+		e.setSpacing(seen.CV)
+	}
+	if !run.Config.Workload.InputTokens.IsKnown() {
+		e.set(measuredInput, run.Work.MeanInputTokens)
+	}
+	if !run.Config.Workload.OutputTokens.IsKnown() || fired(run, "short-output") {
+		e.set(measuredOutput, run.Work.MeanOutputTokens)
+	}
+}
+
+// setSpacing takes the jitter of evenly spaced sends for none: near zero, a relative tolerance would part them all.
+func (e *Entry) setSpacing(cv schema.Optional[float64]) {
+	const jitter = 0.2
+	if cv.Or(jitter) < jitter {
+		cv = schema.Known(0.0)
+	}
+	e.set(offeredCV, cv)
+}
+
+// takeFigures prefers our own figure to the reported one.
+func (e *Entry) takeFigures(run *schema.Run) {
+	for _, f := range run.Figures {
+		switch {
+		case f.Name == "error_rate":
+			e.Figures[Failures] = Figure{Value: f.Reported, Reported: true}
+		case f.Name != "capacity" && !strings.HasPrefix(f.Name, "counts."):
+			e.Figures[f.Name] = Figure{Value: f.Reported, Reported: true}
+		}
+	}
+	hasRows := !fired(run, "no-trace") && (run.Series != nil || run.Latency.E2E.Success.Count.IsKnown() ||
+		slices.ContainsFunc(run.Files, func(f schema.File) bool { return f.Role == schema.TraceFile }))
+	take := func(key string, value schema.Optional[float64]) {
+		if v, ok := value.Get(); ok {
+			e.Figures[key] = Figure{Value: v, Reported: !hasRows}
+		}
+	}
+	take(Goodput, float(run.Rates.Goodput))
+	take(Throughput, float(run.Rates.Success))
+	take(OutputThroughput, float(run.Rates.OutputTokens))
+	take(Cost, run.Cost.PerSuccess)
+	if good, ok := run.Rates.Goodput.Get(); ok && run.Rates.Dispatched.Or(0) > 0 && run.Config.Arrival.Mode != schema.Batch {
+		take(goodputShare, schema.Known(float64(good/run.Rates.Dispatched.Or(0))))
+	}
+	if successes, ok := run.Eventual.Success.Get(); ok && run.Eventual.Dispatched.Or(0) > 0 {
+		sent := run.Eventual.Dispatched.Or(0)
+		take(Failures, schema.Known(float64(sent-successes+run.Work.FalseSuccesses.Or(0))/float64(sent)))
+	}
+	for timing, l := range map[string]schema.Latency{"e2e": run.Latency.E2E, "ttft": run.Latency.TTFT, "tpot": run.Latency.TPOT, "itl": run.Latency.ITL} {
+		d := l.Success
+		for statistic, value := range map[string]schema.Optional[schema.Seconds]{"mean": d.Mean, "p50": d.P50, "p90": d.P90, "p95": d.P95, "p99": d.P99, "max": d.Max} {
+			take(timing+"."+statistic, float(value))
+		}
+	}
+}

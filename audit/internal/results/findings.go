@@ -1,0 +1,52 @@
+package results
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/traceaudit/traceaudit/audit/internal/compare"
+	"github.com/traceaudit/traceaudit/audit/internal/say"
+	"github.com/traceaudit/traceaudit/schema"
+)
+
+// count notes what a row admits, or leaves undefined.
+func (r *reader) count(e compare.Entry, row row) {
+	if slices.Contains([]string{"no", "n", "false", "0", "not yet", "✗", "❌"}, strings.ToLower(r.cell(row, reproduced))) {
+		r.unreproduced++
+	}
+	_, inRequests := e.Figures[compare.Goodput]
+	_, inTokens := e.Figures[compare.TokenGoodput]
+	for key := range e.Conditions {
+		if strings.HasPrefix(key, compare.SLO) {
+			return
+		}
+	}
+	if inRequests || inTokens {
+		r.undefinedGoodputs++
+	}
+}
+
+func (r *reader) findings() (list []schema.Finding) {
+	warn := func(fires bool, rule, message, ask string) {
+		if fires {
+			list = append(list, schema.Finding{Rule: rule, Severity: schema.Warning, Message: message, Ask: ask, Location: schema.Location{Path: r.path}})
+		}
+	}
+	of := func(n int) string { return fmt.Sprintf("%s of %s", say.Count(n), say.Of(len(r.rows), "row")) }
+	warn(r.undefinedGoodputs > 0, "goodput-undefined",
+		fmt.Sprintf("No SLO defines the goodput in %s, so it may not mean the same from row to row.", of(r.undefinedGoodputs)),
+		"State the latency limits behind the goodput.")
+	warn(true, "no-trace", "No trace backs the table: its figures are their owner's word, and can't be recomputed.",
+		"Publish a row for each request of each run.")
+	warn(len(r.contradicted) > 0, "unit-conflict",
+		fmt.Sprintf("The stated unit, %s, contradicts the column %s. The figures were read as the column gives them.", say.List(r.statedUnits), say.List(r.contradicted)),
+		"Say which unit is right.")
+	warn(len(r.unitless) > 0, "unit-unstated",
+		fmt.Sprintf("No unit is given for %s. The numbers stand as written, and beside no other file's.", say.List(r.unitless)),
+		"Give the unit in the header, such as (req/s) or (tok/s).")
+	warn(r.unreproduced > 0, "not-reproduced",
+		fmt.Sprintf("By the table's own account, nobody has independently reproduced %s.", of(r.unreproduced)),
+		"Publish what it takes to repeat the runs, and have someone else do so.")
+	return list
+}

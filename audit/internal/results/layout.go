@@ -1,0 +1,79 @@
+package results
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/traceaudit/traceaudit/audit/internal/compare"
+	"github.com/traceaudit/traceaudit/audit/internal/find"
+	"github.com/traceaudit/traceaudit/audit/internal/say"
+)
+
+// settleColumns decides on the columns that no name gave away.
+func (r *reader) settleColumns() error {
+	var kept, left []string
+	figures := 0
+	for k := range r.columns {
+		c := &r.columns[k]
+		if c.role == figure {
+			figures++
+		}
+		if c.role == unread && r.partsRows(k) {
+			c.role, c.key = textCondition, ownKey(c.header)
+		}
+		if c.role == numberCondition && slices.ContainsFunc(r.columns[:k], func(other column) bool { return other.key == c.key }) {
+			return fmt.Errorf("%s: %q gives a condition that an earlier column gives too. Remove one of them.", r.path, c.header)
+		}
+		if name, u := cutUnit(wordsOf(c.header)); name == "" && u.dimension == requestRate && !r.has(compare.Rate) {
+			return fmt.Errorf(`%s: %q may be the load or the result. Call it "Request rate (req/s)" or "Throughput (req/s)".`, r.path, c.header)
+		}
+		numeric := c.role == figure || c.role == numberCondition
+		r.decimalPoints = r.decimalPoints || numeric && slices.ContainsFunc(r.rows, func(row row) bool { return pointNumber.MatchString(row.cells[k]) })
+	}
+	for _, c := range r.columns {
+		if header := strconv.Quote(find.Redact(c.header)); c.role == unread || c.role == unitColumn && figures > 1 {
+			left = append(left, header)
+		} else if strings.HasPrefix(c.key, compare.Column) {
+			kept = append(kept, header)
+		}
+	}
+	if len(kept) > 0 {
+		r.note("%s: kept as conditions: %s.", r.path, say.List(kept))
+	}
+	if len(left) > 0 {
+		r.note("%s: not read: %s. Rows that differ only there count as repeats.", r.path, say.List(left))
+	}
+	return nil
+}
+
+func (r *reader) has(key string) bool {
+	return slices.ContainsFunc(r.columns, func(c column) bool { return c.key == key })
+}
+
+// partsRows reports whether a column holds a few short labels, and one system was measured under several of them.
+func (r *reader) partsRows(k int) bool {
+	const longestLabel = 40
+	words := wordsOf(r.columns[k].header)
+	if words == "" || asides.MatchString(words) {
+		return false
+	}
+	name := slices.IndexFunc(r.columns, func(c column) bool { return c.key == compare.Name })
+	labels, first, varies := map[string]bool{}, map[string]string{}, false
+	for _, row := range r.rows {
+		cell, system := row.cells[k], ""
+		if _, _, numeric := readQuantity(cell, true); numeric || len(cell) > longestLabel {
+			return false
+		}
+		if name >= 0 {
+			system = row.cells[name]
+		}
+		if !isBlank(cell) {
+			labels[cell], first[system] = true, cmp.Or(first[system], cell)
+			varies = varies || first[system] != cell
+		}
+	}
+	return varies && len(labels) < len(r.rows)
+}

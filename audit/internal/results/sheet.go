@@ -1,0 +1,155 @@
+// Package results reads tables of published results, which have a row for each run rather than for each request.
+package results
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/traceaudit/traceaudit/audit/internal/compare"
+	"github.com/traceaudit/traceaudit/audit/internal/source"
+	"github.com/traceaudit/traceaudit/audit/internal/store"
+	"github.com/traceaudit/traceaudit/audit/internal/table"
+	"github.com/traceaudit/traceaudit/schema"
+)
+
+// Table is what a file of results holds.
+type Table struct {
+	Entries  []compare.Entry
+	Findings []schema.Finding
+	Notes    []string
+}
+
+// sheet is a table as text.
+type sheet struct {
+	path    string
+	columns []column
+	rows    []row
+	// section tells it from the other tables of its page.
+	section string
+}
+
+type row struct {
+	place string
+	line  int
+	cells []string
+}
+
+func isPage(f *store.File) bool {
+	return slices.Contains([]string{".md", ".markdown"}, strings.ToLower(path.Ext(f.Path)))
+}
+
+// Holds tells a results table from a trace, a tool's own file or a config.
+func Holds(f *store.File, head *table.Sniff) bool {
+	if isPage(f) {
+		return true
+	}
+	if format, _ := source.Recognise(head); format != nil || head.HasAny("reported", "request_id", "dispatched_at", "intended_at", "ended_at", "outcome") {
+		return false
+	}
+	t, err := table.Open(f, 1)
+	if err != nil {
+		return false
+	}
+	figures := false
+	for _, field := range t.Fields() {
+		c := meaningOf(field.Path)
+		if c.role != figure {
+			continue
+		}
+		// A single request can have a latency, or tokens per second, but no percentile and no goodput.
+		if figures = true; c.key == compare.Goodput || c.key == compare.Failures || c.unit.dimension == requestRate ||
+			strings.Contains(c.key, ".") && !strings.HasSuffix(c.key, compare.Unspecified) && !strings.HasPrefix(c.key, "itl.") {
+			return true
+		}
+	}
+	return figures && source.Survey(f, nil) != source.Requests
+}
+
+// Read reads the results of a file that Holds some.
+func Read(f *store.File) (*Table, error) {
+	read := readContainer
+	if isPage(f) {
+		read = readPage
+	}
+	sheets, err := read(f)
+	if err != nil {
+		return nil, err
+	}
+	t := &Table{}
+	sheets = slices.DeleteFunc(sheets, func(s sheet) bool {
+		idle := len(s.rows) == 0 || !slices.ContainsFunc(s.columns, func(c column) bool { return c.role == figure })
+		if idle {
+			t.Notes = append(t.Notes, fmt.Sprintf("%s: the table %q has no figures, and was not read.", f.Path, s.section))
+		}
+		return idle
+	})
+	if len(sheets) == 0 {
+		return nil, fmt.Errorf(`%s: there is no table of results here. It takes a row, and a column such as "Goodput (req/s)" or "TTFT p99 (ms)".`, f.Path)
+	}
+	if len(sheets) == 1 {
+		sheets[0].section = ""
+	}
+	for _, s := range sheets {
+		if err := t.add(s); err != nil {
+			return nil, err
+		}
+	}
+	return t, nil
+}
+
+func readContainer(f *store.File) ([]sheet, error) {
+	t, err := table.Open(f, 1)
+	if err != nil {
+		return nil, err
+	}
+	fields := t.Fields()
+	rows, err := readTexts(t, fields)
+	if err == nil && len(rows.Late) > 0 {
+		fields = slices.Concat(fields, rows.Late)
+		rows, err = readTexts(t, fields)
+	}
+	if err != nil {
+		return nil, err
+	}
+	s := sheet{path: f.Path}
+	for _, field := range fields {
+		c := meaningOf(strings.TrimSpace(field.Path + " " + field.Unit))
+		if _, leaf, nested := strings.Cut(field.Path, "."); nested && c.role == unread {
+			c = meaningOf(leaf)
+			c.header = field.Path
+		}
+		if field.List {
+			c = column{header: field.Path}
+		}
+		s.columns = append(s.columns, c)
+	}
+	for i := range rows.Count {
+		r, texts := row{place: t.Place(i), cells: make([]string, len(fields))}, rows.Columns
+		r.line, _ = strconv.Atoi(strings.TrimPrefix(r.place, f.Path+":"))
+		for k, field := range fields {
+			if field.List {
+				continue
+			}
+			if texts[0].Texts.Ends != nil {
+				r.cells[k] = strings.TrimSpace(string(texts[0].Texts.At(i)))
+			}
+			texts = texts[1:]
+		}
+		s.rows = append(s.rows, r)
+	}
+	return []sheet{s}, nil
+}
+
+// readTexts reads every field but the lists.
+func readTexts(t table.Table, fields []table.Field) (*table.Rows, error) {
+	var wants []table.Want
+	for _, field := range fields {
+		if !field.List {
+			wants = append(wants, table.Want{Path: field.Path, Kind: table.Text})
+		}
+	}
+	return t.Read(wants)
+}

@@ -1,0 +1,117 @@
+package results
+
+import (
+	"regexp"
+	"strconv"
+	"strings"
+)
+
+type dimension uint8
+
+const (
+	noUnit dimension = iota
+	duration
+	requestRate
+	tokenRate
+	// anyRate is per second, of whatever the column counts.
+	anyRate
+	share
+)
+
+// unit turns a number into seconds, a rate per second or a share of 1, by dividing it.
+type unit struct {
+	dimension dimension
+	divisor   float64
+}
+
+const (
+	perSecond = ` (per )?(s|sec|second)`
+	perMinute = ` (per )?(min|minute)`
+	requests  = `(r|reqs?|requests?|query|queries)`
+	tokens    = `(t|toks?|tokens?)`
+)
+
+// spellings are tried in order, on words as wordsOf gives them.
+var spellings = []struct {
+	pattern *regexp.Regexp
+	unit    unit
+}{
+	{spelt(requests + perSecond + `|rps|qps`), unit{requestRate, 1}},
+	{spelt(requests + perMinute + `|rpm|qpm`), unit{requestRate, 60}},
+	{spelt(tokens + perSecond), unit{tokenRate, 1}},
+	{spelt(tokens + perMinute + `|tpm`), unit{tokenRate, 60}},
+	{spelt(`per (s|sec|second)`), unit{anyRate, 1}},
+	{spelt(`per (min|minute)`), unit{anyRate, 60}},
+	{spelt(`(ms|msec|millis|milliseconds?)( per ` + tokens + `)?`), unit{duration, 1e3}},
+	{spelt(`us|µs|μs|usec|microseconds?`), unit{duration, 1e6}},
+	{spelt(`ns|nanoseconds?`), unit{duration, 1e9}},
+	{spelt(`(s|secs?|seconds?)( per ` + tokens + `)?`), unit{duration, 1}},
+	{spelt(`pct|percent|percentage`), unit{share, 100}},
+	{spelt(`share|fraction|ratio`), unit{share, 1}},
+}
+
+func spelt(pattern string) *regexp.Regexp { return regexp.MustCompile(`(^| )(in )?(` + pattern + `)( |$)`) }
+
+var (
+	camelHump = regexp.MustCompile(`(\p{Ll})(\p{Lu})`)
+	aWord     = regexp.MustCompile(`p?\d+\.\d+(th)?|[\pL\d]+`)
+	signs     = strings.NewReplacer("/", " per ", "%", " pct ", "$", " usd ", "€", " eur ", "#", " num ")
+)
+
+// wordsOf gives one spelling to "TTFT (ms)", "ttft_ms" and "ttftMs".
+func wordsOf(text string) string {
+	return strings.Join(aWord.FindAllString(strings.ToLower(signs.Replace(camelHump.ReplaceAllString(text, "$1 $2"))), -1), " ")
+}
+
+// cutUnit takes the unit out of some words.
+func cutUnit(words string) (rest string, u unit) {
+	for _, s := range spellings {
+		if s.pattern.MatchString(words) {
+			return strings.TrimSpace(s.pattern.ReplaceAllString(words, " ")), s.unit
+		}
+	}
+	return words, unit{}
+}
+
+func (u unit) isRate() bool {
+	return u.dimension == requestRate || u.dimension == tokenRate || u.dimension == anyRate
+}
+
+// fits reports whether two stated units can measure the same thing.
+func (u unit) fits(other unit) bool {
+	return u.dimension == other.dimension || u.isRate() && other.isRate() && (u.dimension == anyRate || other.dimension == anyRate)
+}
+
+// isBlank is true for the ways in which tables say that they have no value.
+func isBlank(cell string) bool {
+	switch strings.ToLower(strings.Trim(cell, "-–—? ")) {
+	case "", "n/a", "na", "nan", "null", "unknown":
+		return true
+	}
+	return false
+}
+
+var (
+	quantity    = regexp.MustCompile(`^[$€]?\s*((?:\d[\d,]*(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?)\s*(?:(?:±|\+/-)\s*[\d.,]+)?\s*([\pL%/ ]*)$`)
+	grouped     = regexp.MustCompile(`^[1-9]\d{0,2}(,\d{3})+(\.\d*)?$`)
+	pointNumber = regexp.MustCompile(`^\d*\.\d+`)
+)
+
+// readQuantity reads a number with its unit, if it has one. "1,234" is read only in a table with decimal points.
+func readQuantity(cell string, decimalPoints bool) (value float64, u unit, ok bool) {
+	parts := quantity.FindStringSubmatch(cell)
+	if parts == nil {
+		return 0, u, false
+	}
+	number := parts[1]
+	switch commas := strings.Count(number, ","); {
+	case grouped.MatchString(number) && (decimalPoints || commas > 1 || strings.Contains(number, ".")):
+		number = strings.ReplaceAll(number, ",", "")
+	case commas == 1 && !grouped.MatchString(number) && !decimalPoints:
+		number = strings.Replace(number, ",", ".", 1)
+	}
+	rest, u := cutUnit(wordsOf(parts[2]))
+	value, err := strconv.ParseFloat(number, 64)
+	const largest = 1e18 // no sum or ratio of such values overflows
+	return value, u, err == nil && rest == "" && value <= largest && (value == 0 || value >= 1/largest)
+}
