@@ -1,0 +1,59 @@
+package report
+
+import (
+	"bufio"
+	"encoding/csv"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/traceaudit/traceaudit/schema"
+)
+
+// writeComparisonCSV gives a line to each figure of each row. Times are seconds, and an empty cell is unknown.
+func writeComparisonCSV(w *bufio.Writer, c *schema.Comparison, _ Options) error {
+	keySet := map[string]schema.Condition{}
+	for _, g := range c.Groups {
+		maps.Copy(keySet, g.Conditions)
+	}
+	keys := slices.Sorted(maps.Keys(keySet))
+	header := []string{"group", "name", "figure", "median", "unit", "source", "runs", "low", "high", "first_row_is", "p", "audit", "errors", "cautions", "assumed"}
+	for _, key := range keys {
+		header = append(header, csvText(key))
+	}
+	records := [][]string{header}
+	for i := range c.Groups {
+		g := &c.Groups[i]
+		shared := []string{strings.Join(g.Assumed, "; ")}
+		for _, key := range keys {
+			shared = append(shared, csvText(g.Conditions[key].Text)+csvNumber(g.Conditions[key].Number))
+		}
+		for _, row := range g.Rows {
+			judged := []string{auditOf(&row), csvText(strings.Join(row.Errors, " ")), csvText(strings.Join(row.Cautions, "; "))}
+			for _, m := range c.Metrics {
+				records = append(records, slices.Concat([]string{strconv.Itoa(i + 1), csvText(row.Name)}, figureCells(g, &row, m), judged, shared))
+			}
+		}
+	}
+	return csv.NewWriter(w).WriteAll(records)
+}
+
+func figureCells(g *schema.Group, row *schema.Row, m schema.Metric) []string {
+	support, known := row.Support[m.Key]
+	unit, source := m.Unit, when(known && support.Reported, "reported")+when(known && !support.Reported, "recomputed")
+	if support.UnitUnknown {
+		unit = ""
+	} else if unit == "money" {
+		unit = row.Currency
+	}
+	test, _ := contrastOf(g, m.Key, row.Name)
+	return []string{csvText(m.Key), csvNumber(row.Figures[m.Key]), csvText(unit), source, strconv.Itoa(len(support.Values)),
+		csvNumber(support.Low), csvNumber(support.High), csvText(string(test.Status)), csvNumber(test.P)}
+}
+
+func csvText(text string) string { return csvDatum(datum{known: true, as: textType, text: plain(text)}) }
+
+func csvNumber(value schema.Optional[float64]) string {
+	return when(value.IsKnown(), strconv.FormatFloat(value.Or(0), 'g', -1, 64))
+}
