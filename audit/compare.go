@@ -61,7 +61,7 @@ func Compare(ctx context.Context, paths []string, opts CompareOptions) (*schema.
 		entries = append(entries, t.judged(c, report)...)
 	}
 	c.Findings = compare.Gather(c.Findings)
-	c.Passed = len(c.Errors) == 0 && !slices.ContainsFunc(c.Findings, func(f schema.SharedFinding) bool { return fails(c.FailOn, f.Finding) })
+	c.Passed = len(c.Errors) == 0 && !slices.ContainsFunc(c.Findings, func(f schema.SharedFinding) bool { return c.FailOn.Fails(f.Finding) })
 
 	var by []string
 	for _, word := range opts.By {
@@ -190,7 +190,7 @@ func (t resultsTable) judged(c *schema.Comparison, report *schema.Report) []comp
 			if f.Severity == schema.Error {
 				e.Errors = append(e.Errors, f.Rule)
 			}
-			if fails(c.FailOn, f) {
+			if c.FailOn.Fails(f) {
 				e.Passed = schema.Known(false)
 			}
 		}

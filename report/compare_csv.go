@@ -52,7 +52,9 @@ func figureCells(g *schema.Group, row *schema.Row, m schema.Metric) []string {
 		csvNumber(support.Low), csvNumber(support.High), csvText(string(test.Status)), csvNumber(test.P)}
 }
 
-func csvText(text string) string { return csvDatum(datum{known: true, as: textType, text: plain(text)}) }
+func csvText(text string) string {
+	return csvDatum(datum{known: true, as: textType, text: plain(text)})
+}
 
 func csvNumber(value schema.Optional[float64]) string {
 	return when(value.IsKnown(), strconv.FormatFloat(value.Or(0), 'g', -1, 64))

@@ -35,7 +35,7 @@ func viewOfComparison(c *schema.Comparison, details bool) comparisonView {
 	for _, e := range c.Errors {
 		unread = append(unread, e.Path)
 	}
-	reported, recomputed := sourcesOf(c)
+	reported, recomputed := sourcesOf(c, details)
 	assumed := assumedByAll(c.Groups)
 	for _, f := range []fact{
 		{label: "Not read", lines: line(unread...)},
@@ -70,11 +70,12 @@ func some(list []string, separator string, all bool) string {
 	return strings.Join(list[:few], separator) + " and " + number(len(list)-few) + " more"
 }
 
-func sourcesOf(c *schema.Comparison) (reported, recomputed bool) {
+func sourcesOf(c *schema.Comparison, details bool) (reported, recomputed bool) {
 	for _, g := range c.Groups {
-		for _, row := range g.Rows {
-			for _, support := range row.Support {
-				reported, recomputed = reported || support.Reported, recomputed || !support.Reported
+		for _, m := range metricsShown(&g, c.Metrics, details) {
+			for _, row := range g.Rows {
+				support, known := row.Support[m.Key]
+				reported, recomputed = reported || support.Reported, recomputed || known && !support.Reported
 			}
 		}
 	}

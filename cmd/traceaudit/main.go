@@ -77,7 +77,7 @@ demand claims they leave untested. It sends no load.
   traceaudit check --help               see the flags, with examples
   traceaudit explain rate-gap           learn what a finding means`,
 		Commands: []*cli.Command{
-			checkCommand(), initCommand(), convertCommand(), renderCommand(), verifyCommand(),
+			checkCommand(), compareCommand(), initCommand(), convertCommand(), renderCommand(), verifyCommand(),
 			explainCommand(), schemaCommand(), completionCommand(),
 		},
 		DisableSliceFlagSeparator: true,

@@ -103,29 +103,43 @@ func (o *outputs) add(spec string, printed report.Format) (err error) {
 	return nil
 }
 
-// deliver writes the report everywhere, and returns the command's exit status as an error.
-func (o *outputs) deliver(result *schema.Report) error {
+// product is a report or a comparison, as far as its delivery goes.
+type product struct {
+	inputs        []string
+	errors        []schema.InputError
+	passed, empty bool
+	draw          func(io.Writer, report.Format, report.Options) error
+}
+
+func (o *outputs) deliver(r *schema.Report) error {
+	return o.hand(product{inputsOf(r), r.Errors, r.Passed, len(r.Runs) == 0, func(w io.Writer, format report.Format, options report.Options) error {
+		return report.Write(w, r, format, options)
+	}})
+}
+
+// hand writes the result everywhere, and returns the command's exit status as an error.
+func (o *outputs) hand(result product) error {
 	failure := o.spareEvidence(result)
 	if failure == nil {
 		failure = o.write(result)
 	}
-	for _, unread := range result.Errors {
+	for _, unread := range result.errors {
 		// A line break in a file's name must not start a line of its own.
 		complain(strings.ReplaceAll(unread.Message, unread.Path, strings.ReplaceAll(unread.Path, "\n", " ")))
 	}
 	switch {
 	case failure != nil:
 		return failure
-	case len(result.Errors) > 0:
+	case len(result.errors) > 0:
 		return notAudited
-	case !result.Passed:
+	case !result.passed:
 		return gateFailed
 	}
 	return nil
 }
 
 // write does the files first, so that they are there even when the reader of a pipe leaves early.
-func (o *outputs) write(result *schema.Report) error {
+func (o *outputs) write(result product) error {
 	for _, file := range o.files {
 		content, err := render(result, file.format, report.Options{Details: o.options.Details})
 		if err == nil {
@@ -139,7 +153,7 @@ func (o *outputs) write(result *schema.Report) error {
 		}
 	}
 	for _, format := range o.printed {
-		if format == report.Text && len(result.Runs) == 0 {
+		if format == report.Text && result.empty {
 			continue
 		}
 		content, err := render(result, format, o.options)
@@ -153,8 +167,8 @@ func (o *outputs) write(result *schema.Report) error {
 	return nil
 }
 
-func render(result *schema.Report, format report.Format, options report.Options) ([]byte, error) {
+func render(result product, format report.Format, options report.Options) ([]byte, error) {
 	var content bytes.Buffer
-	err := report.Write(&content, result, format, options)
+	err := result.draw(&content, format, options)
 	return content.Bytes(), err
 }

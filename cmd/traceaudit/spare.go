@@ -36,8 +36,8 @@ func (o *outputs) spareAround(named []string) error {
 
 // spareEvidence refuses the files that a report rests on. A report doesn't list those of a run that failed to load,
 // and a config can name them anywhere, so after such a failure only earlier reports are replaced.
-func (o *outputs) spareEvidence(result *schema.Report) error {
-	if err := o.spare(inputsOf(result)); err != nil || len(result.Errors) == 0 {
+func (o *outputs) spareEvidence(result product) error {
+	if err := o.spare(result.inputs); err != nil || len(result.errors) == 0 {
 		return err
 	}
 	for _, file := range o.files {

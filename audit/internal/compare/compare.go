@@ -102,7 +102,8 @@ func verdict(c *schema.Comparison) string {
 	case len(c.Groups) == 1:
 		return fmt.Sprintf("These %s may stand side by side: their conditions are alike.", say.Of(results, "result"))
 	case paired == 0:
-		return fmt.Sprintf("These %s may not be ranked: they differ in %s.", say.Of(results, "result"), say.List(labels))
+		return fmt.Sprintf("These %s may not be ranked: they differ in %s. If that is what you mean to compare, name it with --by.",
+			say.Of(results, "result"), say.List(labels))
 	}
 	return fmt.Sprintf("These %s make no single ranking: they differ in %s. Compare only within each of the %d groups.",
 		say.Of(results, "result"), say.List(labels), len(c.Groups))

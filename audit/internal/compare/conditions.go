@@ -137,12 +137,14 @@ func identity(c schema.Condition) string {
 
 // order puts numbers first, then texts, then the unknown.
 func order(a, b schema.Condition) int {
-	class := func(c schema.Condition) int { return slices.Index([]bool{c.Number.IsKnown(), c.Text != "", true}, true) }
+	class := func(c schema.Condition) int {
+		return slices.Index([]bool{c.Number.IsKnown(), c.Text != "", true}, true)
+	}
 	return cmp.Or(class(a)-class(b), cmp.Compare(a.Number.Or(0), b.Number.Or(0)), cmp.Compare(fold(a.Text), fold(b.Text)))
 }
 
 func (k condition) agree(a, b schema.Condition) bool {
-	if x, y := a.Number.Or(0), b.Number.Or(0); k.tolerance > 0 && known(a) && known(b) {
+	if x, y := a.Number.Or(0), b.Number.Or(0); k.tolerance > 0 && a.Number.IsKnown() && b.Number.IsKnown() {
 		return max(x, y) <= min(x, y)*(1+k.tolerance)
 	}
 	return identity(a) == identity(b)
@@ -157,6 +159,14 @@ func (k condition) words(c schema.Condition) string {
 		return k.show(v)
 	}
 	return digits(v)
+}
+
+// phrase words a value with its label.
+func (k condition) phrase(c schema.Condition) string {
+	if k.key == offeredLoad {
+		return c.Text
+	}
+	return k.label + " " + k.words(c)
 }
 
 func (k condition) freedBy(by []string) bool {

@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -20,8 +21,7 @@ func alike(entries []Entry, fixed []condition) []set {
 		all[i] = &entries[i]
 	}
 	// Measured values come last, so that only runs which declare the same have a say in where they are cut.
-	keys := slices.Clone(fixed)
-	slices.SortStableFunc(keys, func(a, b condition) int { return sign(a.tolerance) - sign(b.tolerance) })
+	keys := slices.SortedStableFunc(slices.Values(fixed), func(a, b condition) int { return cmp.Compare(a.tolerance, b.tolerance) })
 	sets := []set{all}
 	for _, k := range keys {
 		var finer []set
@@ -31,13 +31,6 @@ func alike(entries []Entry, fixed []condition) []set {
 		sets = finer
 	}
 	return sets
-}
-
-func sign(v float64) int {
-	if v > 0 {
-		return 1
-	}
-	return 0
 }
 
 // split holds each value against the least of its part, so that no chain of small steps joins unlike entries.
@@ -99,13 +92,13 @@ func describe(c *schema.Comparison, all, fixed []condition) {
 			continue
 		}
 		if len(values) == 1 {
-			c.Shared = append(c.Shared, k.label+" "+k.words(values[0]))
+			c.Shared = append(c.Shared, k.phrase(values[0]))
 			continue
 		}
 		held := slices.ContainsFunc(fixed, func(f condition) bool { return f.key == k.key })
 		for i, g := range c.Groups {
 			if value := g.Conditions[k.key]; known(value) {
-				titles[i] = append(titles[i], k.label+" "+k.words(value))
+				titles[i] = append(titles[i], k.phrase(value))
 			} else if held {
 				g.Conditions[k.key] = value
 			}
@@ -141,7 +134,8 @@ func valuesOf(groups []schema.Group, k condition) []schema.Condition {
 	})
 }
 
-// partsTwo reports whether k is measured, and two groups with a value for it agree in all that is declared.
+// partsTwo reports whether k is measured, and nothing else sets two neighbouring groups apart. Their middle values
+// can be closer than the entries that made the cut.
 func partsTwo(groups []schema.Group, k condition) bool {
 	if k.tolerance == 0 {
 		return false

@@ -74,7 +74,7 @@ func finding(first *schema.Row, lead schema.Metric, tests []schema.Contrast) str
 		}
 	}
 	if len(untested) == len(tests) {
-		return fmt.Sprintf("Too few repeats to tell a difference from chance: it takes at least %d runs of each.", tests[0].Needed)
+		return fmt.Sprintf("In order of %s; telling a difference from chance takes at least %d runs of each.", label, tests[0].Needed)
 	}
 	var sentences []string
 	if len(beaten) > 0 {

@@ -49,7 +49,7 @@ func (e *Entry) title(subject, varying []condition) string {
 			if value := e.Conditions[k.key]; value.Text != "" {
 				parts = append(parts, value.Text)
 			} else if known(value) {
-				parts = append(parts, k.label+" "+k.words(value))
+				parts = append(parts, k.phrase(value))
 			}
 		}
 		if len(parts) > 0 {

@@ -109,13 +109,16 @@ func (e *Entry) observe(run *schema.Run) {
 	}
 }
 
-// setSpacing takes the jitter of evenly spaced sends for none: near zero, a relative tolerance would part them all.
+// setSpacing names the two usual spacings, since jitter and chance would part their repeats by any tolerance.
 func (e *Entry) setSpacing(cv schema.Optional[float64]) {
-	const jitter = 0.2
-	if cv.Or(jitter) < jitter {
-		cv = schema.Known(0.0)
+	switch v, ok := cv.Get(); {
+	case ok && v < 0.2:
+		e.Conditions[offeredCV] = schema.Condition{Text: "near 0"}
+	case v > 0.75 && v < 1.3:
+		e.Conditions[offeredCV] = schema.Condition{Text: "near 1"}
+	default:
+		e.set(offeredCV, cv)
 	}
-	e.set(offeredCV, cv)
 }
 
 // takeFigures prefers our own figure to the reported one.

@@ -121,7 +121,9 @@ func meaningOf(header string) column {
 	return c
 }
 
-func ownKey(header string) string { return compare.Column + strings.ReplaceAll(wordsOf(header), " ", "_") }
+func ownKey(header string) string {
+	return compare.Column + strings.ReplaceAll(wordsOf(header), " ", "_")
+}
 
 func (c *column) readLatency(words string) bool {
 	which := compare.Unspecified

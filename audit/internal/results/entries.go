@@ -166,7 +166,9 @@ func (r *reader) unitOf(c column, own unit, stated string) unit {
 	return u
 }
 
-func (r *reader) note(format string, args ...any) { r.notes = appendNew(r.notes, fmt.Sprintf(format, args...)) }
+func (r *reader) note(format string, args ...any) {
+	r.notes = appendNew(r.notes, fmt.Sprintf(format, args...))
+}
 
 func appendNew(list []string, text string) []string {
 	if slices.Contains(list, text) {

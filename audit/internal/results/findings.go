@@ -46,7 +46,7 @@ func (r *reader) findings() (list []schema.Finding) {
 		fmt.Sprintf("No unit is given for %s. The numbers stand as written, and beside no other file's.", say.List(r.unitless)),
 		"Give the unit in the header, such as (req/s) or (tok/s).")
 	warn(r.unreproduced > 0, "not-reproduced",
-		fmt.Sprintf("By the table's own account, nobody has independently reproduced %s.", of(r.unreproduced)),
+		fmt.Sprintf("By the table's own account, nobody has reproduced the result in %s.", of(r.unreproduced)),
 		"Publish what it takes to repeat the runs, and have someone else do so.")
 	return list
 }

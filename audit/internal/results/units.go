@@ -50,7 +50,9 @@ var spellings = []struct {
 	{spelt(`share|fraction|ratio`), unit{share, 1}},
 }
 
-func spelt(pattern string) *regexp.Regexp { return regexp.MustCompile(`(^| )(in )?(` + pattern + `)( |$)`) }
+func spelt(pattern string) *regexp.Regexp {
+	return regexp.MustCompile(`(^| )(in )?(` + pattern + `)( |$)`)
+}
 
 var (
 	camelHump = regexp.MustCompile(`(\p{Ll})(\p{Lu})`)
