@@ -33,7 +33,7 @@ func threeRepeats(t *testing.T) []string {
 	return paths
 }
 
-func asJSON(t *testing.T, r *schema.Report) string {
+func marshalled(t *testing.T, r *schema.Report) string {
 	t.Helper()
 	data, err := json.Marshal(r)
 	if err != nil {
@@ -45,18 +45,18 @@ func asJSON(t *testing.T, r *schema.Report) string {
 func TestMergeAnswersAcrossReports(t *testing.T) {
 	paths := threeRepeats(t)
 	first := reportOf(t, "c.jsonl", "a.jsonl")
-	before := asJSON(t, first)
+	before := marshalled(t, first)
 	merged, err := audit.Merge(first, reportOf(t, "b.jsonl"))
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got, want := asJSON(t, merged), asJSON(t, reportOf(t, paths...)); got != want {
+	if got, want := marshalled(t, merged), marshalled(t, reportOf(t, paths...)); got != want {
 		t.Errorf("got %s\nwant %s", got, want)
 	}
 	if !slices.ContainsFunc(merged.Runs[0].Coverage, func(c schema.Coverage) bool { return c.ID == "repeatability" && c.Status == schema.Tested }) {
 		t.Error("three repeats left repeatability untested")
 	}
-	if asJSON(t, first) != before {
+	if marshalled(t, first) != before {
 		t.Error("Merge changed its input")
 	}
 }
