@@ -105,3 +105,54 @@ func TestAnInterruptedPassIsResumed(t *testing.T) {
 		t.Errorf("got %v and then %+v, want the 4 sound inputs among the first 5 cached", err, progress)
 	}
 }
+
+func shardsOf(t *testing.T, dir string, count int, opts audit.Options) (shards []*schema.Report) {
+	t.Helper()
+	for index := count - 1; index >= 0; index-- {
+		opts.Shard = audit.Shard{Index: index, Count: count}
+		report, _ := checked(t, dir, opts)
+		stored, err := schema.ParseReport("shard.json", []byte(asJSON(t, report)))
+		if err != nil {
+			t.Fatal(err)
+		}
+		shards = append(shards, stored)
+	}
+	return shards
+}
+
+func TestShardsMergeIntoTheWholeAudit(t *testing.T) {
+	t.Chdir(archive().write(t))
+	opts := audit.Options{Policy: schema.Policy{
+		RequireTested: []string{"repeatability"}, Severity: map[string]schema.Severity{"thin-tail": schema.Off},
+		Waivers: []schema.Waiver{{Rule: "claim-contradicted", Reason: "known", Expires: "2999-01-01"}},
+	}}
+	whole, _ := checked(t, ".", opts)
+	for _, count := range []int{1, 2, 3, 20} {
+		merged, err := audit.Merge(shardsOf(t, ".", count, opts)...)
+		if err != nil || asJSON(t, merged) != asJSON(t, whole) {
+			t.Errorf("%d shards don't give the whole report: %v", count, err)
+		}
+	}
+}
+
+func TestAnIncompleteSetOfShardsIsRefused(t *testing.T) {
+	dir := archive().write(t)
+	shards, halves := shardsOf(t, dir, 3, audit.Options{}), shardsOf(t, dir, 2, audit.Options{})
+	lax := shardsOf(t, dir, 3, audit.Options{FailOn: schema.FailNever})
+	if err := os.Remove(filepath.Join(dir, "appended.json")); err != nil {
+		t.Fatal(err)
+	}
+	later := shardsOf(t, dir, 3, audit.Options{})
+	for want, set := range map[string][]*schema.Report{
+		"shard 0/3 is missing":           shards[:2],
+		"shards 0/3 and 1/3 are missing": shards[:1],
+		"shard 1/3 is doubled":           {shards[0], shards[1], shards[1], shards[2]},
+		"report 2 of 2":                  {shards[0], halves[1]},
+		"different settings":             {shards[0], shards[1], lax[2]},
+		"different inputs":               {shards[0], shards[1], later[2]},
+	} {
+		if _, err := audit.Merge(set...); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}

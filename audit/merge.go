@@ -16,11 +16,19 @@ import (
 // Merge joins reports into the one that a single audit of all their paths would give, with the answers that take
 // several runs worked out again. It changes none of them.
 //
-// It refuses reports that differ in any setting but their paths, and reports that share a run. Its errors count the
-// reports from 1.
+// It refuses reports that differ in any setting but their paths, reports that share a run, and shards unless they are
+// all those of one audit, each once. Its errors count the reports from 1.
 func Merge(reports ...*schema.Report) (*schema.Report, error) {
 	if len(reports) == 0 {
 		return nil, errors.New("there is no report to merge")
+	}
+	if slices.ContainsFunc(reports, func(r *schema.Report) bool { return r.Shard != nil }) {
+		whole, err := joinShards(reports)
+		if err != nil {
+			return nil, err
+		}
+		conclude(whole)
+		return whole, nil
 	}
 	merged := *reports[0]
 	merged.Runs, merged.Errors, merged.Skipped, merged.Waivers = []schema.Run{}, []schema.InputError{}, 0, slices.Clone(merged.Waivers)
@@ -35,8 +43,7 @@ func Merge(reports ...*schema.Report) (*schema.Report, error) {
 					first+1, i+1, run.Name)
 			}
 			holder[keyOf(&run)] = i
-			run.Findings, run.Claims, run.Coverage = slices.Clone(run.Findings), slices.Clone(run.Claims), slices.Clone(run.Coverage)
-			merged.Runs = append(merged.Runs, run)
+			merged.Runs = append(merged.Runs, detached(run))
 		}
 		merged.Errors = append(merged.Errors, slices.DeleteFunc(slices.Clone(r.Errors), func(e schema.InputError) bool { return unread[e] })...)
 		for _, e := range r.Errors {
@@ -48,6 +55,12 @@ func Merge(reports ...*schema.Report) (*schema.Report, error) {
 	sortRuns(merged.Runs, merged.Settings.Paths)
 	conclude(&merged)
 	return &merged, nil
+}
+
+// detached copies the parts of a run that conclude changes.
+func detached(run schema.Run) schema.Run {
+	run.Findings, run.Claims, run.Coverage = slices.Clone(run.Findings), slices.Clone(run.Claims), slices.Clone(run.Coverage)
+	return run
 }
 
 // runKey tells a run from the others of one audit.

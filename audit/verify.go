@@ -69,6 +69,9 @@ func sameLocation(d Difference) bool {
 func optionsOf(r *schema.Report, opts VerifyOptions) (Options, error) {
 	s := r.Settings
 	again := Options{Config: s.Config, Set: s.Set, FollowUp: s.FollowUp, Policy: policyOf(r), FailOn: r.FailOn, Jobs: opts.Jobs}
+	if r.Shard != nil {
+		again.Shard = Shard{r.Shard.Index, r.Shard.Count}
+	}
 	if len(s.Paths) == 0 {
 		return again, errors.New("the report names no evidence under settings.paths. Give one that traceaudit check wrote.")
 	}

@@ -123,7 +123,7 @@ func asks(run *schema.Run, all bool) (list []string) {
 	}
 	answered := len(list) > 0
 	for _, c := range run.Coverage {
-		if c.Status == schema.Untested && (all || (c.Particular && !(answered && restatesFinding(run, c)))) {
+		if c.Status == schema.Untested && (all || (c.Particular && (!answered || !restatesFinding(run, c)))) {
 			add(c.Ask)
 		}
 	}

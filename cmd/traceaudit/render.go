@@ -57,7 +57,7 @@ func loadMerged(paths []string) (_ *schema.Report, err error) {
 			return nil, err
 		}
 	}
-	if len(reports) == 1 {
+	if len(reports) == 1 && reports[0].Shard == nil {
 		return reports[0], nil
 	}
 	return audit.Merge(reports...)

@@ -118,7 +118,7 @@ func (r *Run) dispatchRate() schema.Optional[schema.Rate] {
 	switch {
 	case r.Tally.DispatchRate.IsKnown() && !r.Sends.Whole:
 		return r.Tally.DispatchRate
-	case window.IsKnown() && r.Cohort.Dispatched.IsKnown() && (r.Sends.Recorded || !(r.Habits.SendsAll || r.mayOutlastWindow())):
+	case window.IsKnown() && r.Cohort.Dispatched.IsKnown() && (r.Sends.Recorded || (!r.Habits.SendsAll && !r.mayOutlastWindow())):
 		return per(r.Cohort.Dispatched, window)
 	case !r.Sends.Whole:
 		return schema.Optional[schema.Rate]{}

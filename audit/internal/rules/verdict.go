@@ -61,8 +61,10 @@ func whatHappened(run *schema.Run) string {
 		outcome = say.Of(successes, "request") + " succeeded"
 	case sentKnown:
 		return say.Of(sent, "request") + say.Verb(sent, " was", " were") + " sent, with unknown outcomes"
+	case run.Config.Reported.Throughput.IsKnown():
+		return fmt.Sprintf("an unknown number of requests succeeded, at %v", schema.Rate(run.Config.Reported.Throughput.Or(schema.Stated{}).Value))
 	default:
-		return "the number of requests is unknown"
+		return "an unknown number of requests were sent"
 	}
 	if rate, ok := rates.Dispatched.Get(); ok && (mode == schema.Open || mode == schema.Schedule) {
 		return fmt.Sprintf("%v were sent and %s", rate, outcome)
