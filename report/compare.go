@@ -17,6 +17,7 @@ var comparisonRenderers = []struct {
 	{JSON, writeComparisonJSON},
 	{Markdown, writeComparisonMarkdown},
 	{CSV, writeComparisonCSV},
+	{HTML, writeComparisonHTML},
 }
 
 // ComparisonFormats lists the formats that a comparison has.

@@ -135,6 +135,10 @@ func (s set) notes(subject []condition, rows []schema.Row) (notes []string) {
 	if len(nameless) > 1 {
 		notes = append(notes, fmt.Sprintf("Results that don't declare %s have a row each. Declare it, and those of one subject count as repeats.", subject[0].key))
 	}
+	unnamed := slices.DeleteFunc(slices.Clone(s), func(e *Entry) bool { return !e.names(subject) || known(e.Conditions[Name]) })
+	if len(unnamed) > 1 && subject[0].key == Name && slices.ContainsFunc(rows, func(row schema.Row) bool { return len(row.Repeats) > 1 }) {
+		notes = append(notes, "Results that declare no system.name count as repeats where the rest agrees. Name those of different systems.")
+	}
 	for _, row := range rows {
 		for _, repeat := range row.Repeats {
 			if len(repeat.Copies) > 0 {

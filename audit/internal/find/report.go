@@ -15,12 +15,14 @@ var reportStart = regexp.MustCompile(`\A(?:` + strings.Join([]string{
 	`audited_by,name,path,`,                                                               // csv
 	`(?s:PAR1.{0,64}traceaudit \d)`,                                                       // parquet
 	`Subject: .*\n\nHello,\n\nThank you for sharing (?s:.*)\swith\straceaudit\.`,          // letter
-	`## traceaudit: (?:PASS|FAIL)\n`,                                                      // markdown
+	`## traceaudit: (?:PASS|FAIL|comparison)\n`,                                           // markdown
 	`\{\s*"\$schema": "[^"]*sarif[^{]*(?:\{[^{]*){2}\{\s*"name": "traceaudit"`,            // sarif
 	`<\?xml .*\n<testsuites name="traceaudit"`,                                            // junit
 	`::(?:error|warning|notice) (?:file=.*,)?title=[a-z-]+::`,                             // github
 	`\[\]\n\z|\[\s*\{\s*"description": ".*",\s*"check_name": "[a-z-]+",\s*"fingerprint":`, // gitlab
 	`<!doctype html>(?s:.*)(?:<meta name="generator" content="|<title>[^<]*)traceaudit`,   // html
+	`(?:These [\d,]+ results (?:may|make) |There is nothing to set side by side: )`,       // a comparison's text
+	`group,name,figure,median,unit,source,`,                                               // and its csv
 }, "|") + `)`)
 
 // IsReport tells one of our own reports, in any format, by the head of its file.

@@ -78,7 +78,7 @@ var (
 		{whole(`(ttft|(time to )?first token)( latency)?`), "ttft"},
 		{whole(`(tpot|time per output token)( latency)?`), "tpot"},
 		{whole(`(itl|tbt|inter ?token|time between tokens)( latency)?`), "itl"},
-		{whole(`(e2el?|e2 e|end to end|request|total)( latency)?|latency|response time`), "e2e"},
+		{whole(`(e2el?|end to end)( latency)?|(request |total )?latency|response time`), "e2e"},
 	}
 	statistic = regexp.MustCompile(`(^| )(mean|avg|average|median|med|min|max|sl[oa]|p ?(\d+(?:\.\d+)?)|(\d+(?:\.\d+)?)(?:th)? (?:percentile|pct))( |$)`)
 	costName  = whole(`(?:(usd|eur) )?(?:cost )?per (?:success|successful request)(?: (usd|eur))?`)
@@ -97,7 +97,7 @@ func meaningOf(header string) column {
 		return c
 	}
 	if cost := costName.FindStringSubmatch(words); cost != nil {
-		return column{header: header, role: figure, key: compare.Cost, currency: strings.ToUpper(cost[1] + cost[2])}
+		return column{header: header, role: figure, key: compare.Cost, currency: strings.ToUpper(cost[2] + cost[3])}
 	}
 	name, u := cutUnit(words)
 	c.unit, c.complement = u, strings.HasPrefix(name, "success")
@@ -138,7 +138,7 @@ func (c *column) readLatency(words string) bool {
 	}
 	name, u := cutUnit(words)
 	for _, t := range timings {
-		if !t.pattern.MatchString(name) || name == "request" || name == "total" {
+		if !t.pattern.MatchString(name) {
 			continue
 		}
 		c.role, c.key, c.unit = figure, t.key+"."+which, u

@@ -55,7 +55,7 @@ func Holds(f *store.File, head *table.Sniff) bool {
 	}
 	figures := false
 	for _, field := range t.Fields() {
-		c := meaningOf(field.Path)
+		c := columnOf(field)
 		if c.role != figure {
 			continue
 		}
@@ -116,15 +116,7 @@ func readContainer(f *store.File) ([]sheet, error) {
 	}
 	s := sheet{path: f.Path}
 	for _, field := range fields {
-		c := meaningOf(strings.TrimSpace(field.Path + " " + field.Unit))
-		if _, leaf, nested := strings.Cut(field.Path, "."); nested && c.role == unread {
-			c = meaningOf(leaf)
-			c.header = field.Path
-		}
-		if field.List {
-			c = column{header: field.Path}
-		}
-		s.columns = append(s.columns, c)
+		s.columns = append(s.columns, columnOf(field))
 	}
 	for i := range rows.Count {
 		r, texts := row{place: t.Place(i), cells: make([]string, len(fields))}, rows.Columns
@@ -142,6 +134,21 @@ func readContainer(f *store.File) ([]sheet, error) {
 	}
 	return []sheet{s}, nil
 }
+
+// columnOf also knows a field that stands in an object of figures or settings, as in metrics.goodput_rps.
+func columnOf(field table.Field) column {
+	if field.List {
+		return column{header: field.Path}
+	}
+	c := meaningOf(field.Path + " " + field.Unit)
+	if parent, leaf, _ := strings.Cut(field.Path, "."); c.role == unread && wrappers.MatchString(wordsOf(parent)) {
+		c = meaningOf(leaf)
+	}
+	c.header = field.Path
+	return c
+}
+
+var wrappers = whole(`metrics|results?|figures|stats|summary|config|settings|params|parameters|conditions|setup`)
 
 // readTexts reads every field but the lists.
 func readTexts(t table.Table, fields []table.Field) (*table.Rows, error) {

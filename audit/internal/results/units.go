@@ -55,14 +55,14 @@ func spelt(pattern string) *regexp.Regexp {
 }
 
 var (
-	camelHump = regexp.MustCompile(`(\p{Ll})(\p{Lu})`)
+	camelHump = regexp.MustCompile(`(\p{Ll})(\p{Lu})|(\d)(\p{Lu}\p{Ll})`)
 	aWord     = regexp.MustCompile(`p?\d+\.\d+(th)?|[\pL\d]+`)
 	signs     = strings.NewReplacer("/", " per ", "%", " pct ", "$", " usd ", "€", " eur ", "#", " num ")
 )
 
 // wordsOf gives one spelling to "TTFT (ms)", "ttft_ms" and "ttftMs".
 func wordsOf(text string) string {
-	return strings.Join(aWord.FindAllString(strings.ToLower(signs.Replace(camelHump.ReplaceAllString(text, "$1 $2"))), -1), " ")
+	return strings.Join(aWord.FindAllString(strings.ToLower(signs.Replace(camelHump.ReplaceAllString(text, "$1$3 $2$4"))), -1), " ")
 }
 
 // cutUnit takes the unit out of some words.

@@ -1,0 +1,93 @@
+package results
+
+import (
+	"math"
+	"strings"
+	"testing"
+
+	"github.com/traceaudit/traceaudit/audit/internal/compare"
+	"github.com/traceaudit/traceaudit/audit/internal/store"
+	"github.com/traceaudit/traceaudit/audit/internal/table"
+)
+
+func page(header, cell string) *store.File {
+	return store.FromBytes("t.md", []byte("|System|"+header+"|\n|-|-|\n|A|"+cell+"|\n"))
+}
+
+func TestFigures(t *testing.T) {
+	for _, test := range []struct {
+		header, cell, key string
+		want              float64
+	}{
+		{"Goodput (req/s)", "**0.87**", "goodput", 0.87},
+		{"goodput [tok/s]", "900", "token_goodput", 900},
+		{"Throughput", "120 req/min", "throughput", 2},
+		{"Output tokens/s", "1,234.5", "output_throughput", 1234.5},
+		{"request_throughput_rps", "0,5", "throughput", 0.5},
+		{"ttftP99Ms", "250", "ttft.p99", 0.25},
+		{"median_e2el_ms", "250 ± 4", "e2e.p50", 0.25},
+		{"E2E latency, 99th percentile (s)", "2", "e2e.p99", 2},
+		{"p999 latency (ms)", "2 s", "e2e.p99.9", 2},
+		{"Mean TPOT (ms/token)", "20", "tpot.mean", 0.02},
+		{"TTFT (ms)", "20", "ttft.unspecified", 0.02},
+		{"Success rate", "91%", "failures", 0.09},
+		{"Cost per success (USD)", "0.002", "cost_per_success", 0.002},
+	} {
+		got, err := Read(page(test.header, test.cell))
+		if err != nil {
+			t.Errorf("%s: %v", test.header, err)
+		} else if figures := got.Entries[0].Figures; math.Abs(figures[test.key].Value-test.want) > 1e-12 || figures[test.key].UnitUnknown {
+			t.Errorf("%s: got %v, want %s of %v", test.header, figures, test.key, test.want)
+		}
+	}
+}
+
+func TestDoubtIsAnError(t *testing.T) {
+	for _, test := range [][3]string{
+		{"p99 latency", "10", `t.md:3: the unit of "p99 latency" is in doubt`},
+		{"Error rate", "0.5", "(%) or (share)"},
+		{"Errors (%)", "120", "over 100%"},
+		{"TTFT p99 (ms)", "4 req/s", "not that of its header"},
+		{"QPS", "4", "may be the load or the result"},
+		{"Stars", "4", "no table of results"},
+	} {
+		if _, err := Read(page(test[0], test[1])); err == nil || !strings.Contains(err.Error(), test[2]) {
+			t.Errorf("%s: got %v, want %s", test[0], err, test[2])
+		}
+	}
+}
+
+func TestUnreadableCellsAreStatedUnknowns(t *testing.T) {
+	for _, cell := range []string{"OOM", "1,234", "<5", "-3", "1e400", "12<sup>1</sup>", "3k"} {
+		got, err := Read(page("Goodput (req/s)", cell))
+		if err != nil || len(got.Entries[0].Figures) > 0 || !strings.Contains(got.Notes[0], "t.md:3") {
+			t.Errorf("%s: got %+v, %v", cell, got, err)
+		}
+	}
+}
+
+func TestUnknownColumns(t *testing.T) {
+	got, err := Read(store.FromBytes("t.csv", []byte("system,goodput,cache,licence,watts,prompt\nA,1,on,x,5,p\nA,2,off,x,6,q\nB,3,on,y,7,p\n")))
+	if err != nil {
+		t.Fatal(err)
+	}
+	e, notes := got.Entries[1], strings.Join(got.Notes, "\n")
+	if e.Conditions[compare.Column+"cache"].Text != "off" || !e.Figures["goodput"].UnitUnknown || !strings.Contains(notes, `not read: "licence", "watts" and "prompt"`) {
+		t.Errorf("got %+v, with the notes %s", e, notes)
+	}
+}
+
+func TestTracesAreNoResults(t *testing.T) {
+	for text, want := range map[string]bool{
+		"model,start_time,latency_ms,tokens_per_second\nm,1.5,200,31\nm,2.5,210,30\n": false,
+		"request_id,e2e_ms,goodput\n1,200,1\n2,210,0\n":                               false,
+		"model,p50_latency_ms\nm,200\nn,210\n":                                        true,
+		`[{"name":"a","metrics":{"goodput_rps":2}}]`:                                  true,
+	} {
+		file := store.FromBytes("t", []byte(text))
+		head, err := table.Look(file)
+		if err != nil || Holds(file, head) != want {
+			t.Errorf("%q: want %v (%v)", text, want, err)
+		}
+	}
+}

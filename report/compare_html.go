@@ -1,0 +1,134 @@
+package report
+
+import (
+	"bufio"
+	"fmt"
+	"slices"
+
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+
+	"github.com/traceaudit/traceaudit/schema"
+)
+
+// comparisonPage is the body of a comparison's page.
+type comparisonPage struct {
+	Verdict, Tone string
+	Facts         []pageFact
+	Findings      []findingView
+	FindingsNote  string
+	Groups        []pageGroup
+	GroupsNote    string
+	Notes         []string
+	NotesNote     string
+}
+
+type pageFact struct {
+	Label string
+	Lines []string
+}
+
+type pageGroup struct {
+	Heading, Verdict string
+	Figures, Tests   *htmlTable
+	Charts           []chart
+	Remarks          []string
+}
+
+func writeComparisonHTML(w *bufio.Writer, c *schema.Comparison, opts Options) error {
+	v := viewOfComparison(c, opts.Details)
+	page := comparisonPage{Verdict: c.Verdict, Tone: "note"}
+	if !c.Passed {
+		page.Tone = status(false)
+	}
+	for _, f := range v.facts {
+		page.Facts = append(page.Facts, pageFact{f.label, f.lines})
+	}
+	page.Findings, page.FindingsNote = firstOf(v.findings, longestList)
+	page.Notes, page.NotesNote = firstOf(v.notes, longestList)
+	if !opts.Details {
+		v.groups, page.GroupsNote = firstOf(v.groups, longestList)
+	}
+	for i, g := range v.groups {
+		page.Groups = append(page.Groups, pageGroup{
+			Heading: g.heading, Verdict: g.verdict, Remarks: g.remarks, Charts: groupCharts(&c.Groups[i], c.Metrics),
+			Figures: tableOf(g.heading, "", g.figures), Tests: tableOf("Repeats and rank tests", "", g.tests),
+		})
+	}
+	body, err := htmlFragment("comparison", page)
+	if err != nil {
+		return err
+	}
+	return writeHTMLPage(w, "Comparison by traceaudit", c.ToolVersion, body)
+}
+
+// groupCharts draws the lead figure and, where any request failed, the failures beside it.
+func groupCharts(g *schema.Group, metrics []schema.Metric) (charts []chart) {
+	if len(g.Rows) == 1 && len(g.Rows[0].Repeats) == 1 {
+		return nil
+	}
+	failed := slices.ContainsFunc(g.Rows, func(row schema.Row) bool {
+		return slices.ContainsFunc(row.Support["failures"].Values, func(share float64) bool { return share > 0 })
+	})
+	for _, m := range metrics {
+		if m.Key == g.Lead || m.Key == "failures" && failed {
+			charts = append(charts, repeatsChart(g.Rows, m))
+		}
+	}
+	return charts
+}
+
+// repeatsChart gives each row a line, with a dot for each repeat.
+func repeatsChart(rows []schema.Row, m schema.Metric) chart {
+	const mostRows, rowHeight, axisHeight, longestLabel = 20, 42, 46, 40
+	rows, note := firstOf(rows, mostRows)
+	scale, factor := chartScale{label: fmt.Sprintf("%s (%s)", m.Label, m.Unit)}, 1.0
+	switch {
+	case rows[0].Support[m.Key].UnitUnknown:
+		scale.label = m.Label + " (unit unknown)"
+	case m.Unit == "s":
+		scale = chartScale{label: m.Label, seconds: true}
+	case m.Unit == "share":
+		scale.label, factor = m.Label+" (%)", 100
+	}
+	var values []float64
+	for _, row := range rows {
+		for _, v := range row.Support[m.Key].Values {
+			values = append(values, v*factor)
+		}
+	}
+	run, median, band := pen{ink: "blue", mark: draw.CircleGlyph{}}, pen{ink: "ink", mark: diamondMark{}}, pen{ink: "orange"}
+	result := chart{Title: m.Label, Summary: "The axis is this group's own. " + note, Legend: []chartKey{run.key("a run", false)}}
+	if slices.ContainsFunc(rows, func(row schema.Row) bool { return len(row.Support[m.Key].Values) > 1 }) {
+		result.Legend = append(result.Legend, median.key("median", false))
+	}
+	if slices.ContainsFunc(rows, func(row schema.Row) bool { return row.Support[m.Key].Low.IsKnown() }) {
+		result.Legend = append(result.Legend, band.key("95% interval", true))
+	}
+	height := vg.Length(len(rows))*rowHeight + axisHeight
+	result.Picture = drawPlot(scale.axis(values), chartAxis{max: float64(len(rows))}, height, func(c draw.Canvas, at func(x, y float64) vg.Point) {
+		for i := range rows {
+			row, support := &rows[i], rows[i].Support[m.Key]
+			place := func(v float64, lift vg.Length) vg.Point {
+				return at(v*factor, float64(len(rows)-1-i)).Add(vg.Point{Y: 15 + lift})
+			}
+			name := []rune(markedName(row))
+			label := when(len(name) > longestLabel, "…") + string(name[max(len(name)-longestLabel, 0):])
+			c.FillText(chartText("ink", draw.XLeft, draw.YBottom), place(0, 11), label+": "+m.Display(row, row.Figures[m.Key]))
+			if len(support.Values) == 0 || !drawable(slices.Max(support.Values)*factor) {
+				continue
+			}
+			c.StrokeLines(draw.LineStyle{Color: ink("muted"), Width: 0.8}, []vg.Point{place(0, 0), place(row.Figures[m.Key].Or(0), 0)})
+			if low, ok := support.Low.Get(); ok {
+				c.StrokeLines(band.line(), []vg.Point{place(low, -10), place(support.High.Or(low), -10)})
+			}
+			for _, v := range support.Values {
+				run.dot(c, place(v, 0))
+			}
+			if len(support.Values) > 1 {
+				median.dot(c, place(row.Figures[m.Key].Or(0), 0))
+			}
+		}
+	})
+	return result
+}
