@@ -1,6 +1,6 @@
 export CGO_ENABLED := 0
 
-.PHONY: build install test calibrate lint fmt generate ci clean
+.PHONY: build install test test-cluster calibrate lint fmt generate ci clean
 
 build:
 	go build -trimpath -o traceaudit ./cmd/traceaudit
@@ -10,6 +10,10 @@ install:
 
 test:
 	go test ./...
+
+# Runs the Slurm recipe on this machine. docs/cluster.md says what it needs.
+test-cluster: build
+	docs/cluster/slurm/test.sh ./traceaudit
 
 # Prints the tables of docs/calibration.md.
 calibrate:
