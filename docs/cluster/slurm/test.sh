@@ -8,7 +8,7 @@ recipe=$(realpath "$(dirname "$0")")
 fixtures=$recipe/../../../fixtures
 host=$(hostname -s)
 port=${SLURM_TEST_PORT:-16817}
-runs=900 shards=3
+shards=3
 daemons=()
 
 fail() {
@@ -64,7 +64,8 @@ start_slurm() {
 		SelectType=select/cons_tres
 		SelectTypeParameters=CR_CPU
 		SlurmdParameters=config_overrides
-		NodeName=node NodeHostname=$host NodeAddr=127.0.0.1 CPUs=2
+		# With one processor, the first entries in the cache are those of task 0.
+		NodeName=node NodeHostname=$host NodeAddr=127.0.0.1 CPUs=1
 		PartitionName=all Nodes=node Default=YES State=UP
 	END
 	start munged --foreground --force --key-file="$scratch/munge.key" --socket="$scratch/munge.sock" \
@@ -79,17 +80,17 @@ start_slurm() {
 
 node_is_idle() { [[ $(sinfo --noheader --format=%T 2>/dev/null) == idle ]]; }
 queue_is_empty() { [[ -z $(squeue --noheader) ]]; }
-cache_has_entries() { [[ -n $(find out/cache -type f -size +1 -print -quit 2>/dev/null) ]]; }
+cache_has_entries() { (($(find out/cache -type f 2>/dev/null | wc -l) > 2)); }
 job_field() { scontrol show job "$1" | grep -o "\b$2=[^ ]*" | cut -d= -f2; }
 
 # The runs have findings, and one file is damaged, so the shards exit with 1 and 2.
 make_archive() {
-	local config i
-	config=$(<"$fixtures/rl205/audit.yaml")
-	for ((i = 0; i < runs; i++)); do
-		mkdir -p "archive/team-$((i % 30))/run-$i"
-		cp "$fixtures/rl205/trace.jsonl" "archive/team-$((i % 30))/run-$i/"
-		echo "${config/RL-205/run-$i}" >"archive/team-$((i % 30))/run-$i/audit.yaml"
+	local config trace i folders=(archive/team-{1..30}/run-{1..30})
+	config=$(<"$fixtures/rl205/audit.yaml") trace=$(<"$fixtures/rl205/trace.jsonl") runs=${#folders[@]}
+	mkdir -p "${folders[@]}"
+	for i in "${!folders[@]}"; do
+		echo "$trace" >"${folders[i]}/trace.jsonl"
+		echo "${config/RL-205/run-$i}" >"${folders[i]}/audit.yaml"
 	done
 	mkdir archive/damaged
 	: >archive/damaged/trace.jsonl
@@ -123,12 +124,13 @@ jobs=$(TRACEAUDIT=$scratch/traceaudit "$recipe/submit.sh" archive out "$shards")
 read -r array merge <<<"$jobs"
 
 await "task 0" test -s task-0.pid
-await "the first audited run" cache_has_entries
+await "the first audited runs" cache_has_entries
 kill -KILL "$(<task-0.pid)" || fail "task 0 ended before it could be killed."
 [[ ! -e out/shard-0.json ]] || fail "the killed task left a report."
 await "the jobs" queue_is_empty
 
 [[ $(job_field "${array}_0" Restarts) == 1 ]] || fail "task 0 was not requeued once."
+grep ' [1-9][0-9]* from the cache' out/logs/shard-0.log || fail "task 0 did not resume from the cache."
 [[ $(job_field "$merge" ExitCode) == "$status:0" ]] || fail "the merge job ended with $(job_field "$merge" ExitCode), not $status."
 cmp whole.json out/report.json || fail "the merged report differs from the unsharded one."
 echo "ok: $runs runs in $shards shards on $(sinfo --version), task 0 killed and requeued, $(wc -c <whole.json) bytes alike"
