@@ -170,7 +170,7 @@ func contrastWords(g *schema.Group, figure, against string) (p, outcome string) 
 		return "", fmt.Sprintf("untested: %d runs each", c.Needed)
 	case c.Status == schema.NoDifferenceShown:
 		return p, "not shown to differ"
-	case change != 0 && change > 0 == (c.Status == schema.Higher):
+	case figure != "failures" && change != 0 && change > 0 == (c.Status == schema.Higher): // a share of a share misleads
 		return p, fmt.Sprintf("%v %s", schema.Share(max(change, -change)), c.Status)
 	}
 	return p, string(c.Status)

@@ -79,7 +79,7 @@ var conditions = []condition{
 	{key: CV, label: "CV", follows: []string{Pattern}},
 	{key: Concurrency, label: "concurrency"},
 	{key: ThinkTime, label: "think time", show: seconds},
-	{key: requests, label: "batch size"},
+	{key: requests, label: "requests at once"},
 	{key: offeredLoad, label: "load really offered", absent: "no departure seen"},
 	{key: offeredRate, label: "rate sent", show: func(v float64) string { return schema.Rate(v).String() }, tolerance: 0.05, follows: []string{Rate}, absent: "as declared, or unknown"},
 	{key: offeredCV, label: "CV of the sends", show: measured, tolerance: 0.25, follows: []string{CV, Pattern}, absent: "as declared, or unknown"},
