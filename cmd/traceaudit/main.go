@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"runtime"
 	"syscall"
 
 	"github.com/urfave/cli/v2"
@@ -30,7 +31,12 @@ func main() {
 	signal.Ignore(syscall.SIGPIPE)
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process at once
-	os.Exit(run(ctx, os.Args[1:]))
+	// The collector paces itself by the live heap, which an archive of small runs keeps tiny while it makes garbage
+	// fast. This block is never touched, so it takes no memory, and makes collections that much rarer.
+	ballast := make([]byte, 24<<20)
+	status := run(ctx, os.Args[1:])
+	runtime.KeepAlive(ballast)
+	os.Exit(status)
 }
 
 func run(ctx context.Context, args []string) int {

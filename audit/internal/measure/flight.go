@@ -61,6 +61,16 @@ func (f *flight) settle(c *cohort) {
 	f.peak = max(f.peak, min(len(f.sends), 1))
 }
 
+// shownPeak allows for a fine clock's rounding. With a tick of whole seconds, that would hide requests that did overlap.
+func (f *flight) shownPeak() int {
+	if f.blur <= coarsestOdd {
+		return f.peak
+	}
+	peak, sharp := 1, flight{sends: f.sends, ends: f.ends}
+	sharp.walk(func(_, inFlight, _ int) { peak = max(peak, inFlight) })
+	return peak
+}
+
 func hasTies(times trace.Times) bool {
 	for i := 1; i < len(times); i++ {
 		if times[i] == times[i-1] {

@@ -115,7 +115,7 @@ func (r *Run) observeLoad() {
 		BacklogGrew:     r.Backlog.Grew,
 	}
 	if r.flight.whole() {
-		r.Observed.PeakInFlight = schema.Known(r.flight.peak)
+		r.Observed.PeakInFlight = schema.Known(r.flight.shownPeak())
 	}
 }
 

@@ -28,9 +28,10 @@ func figuresWhere(run *measure.Run, keep func(f measure.Figure) bool) (figures [
 
 // spoken turns a figure's key into words: "e2e p99", "error rate".
 func spoken(f measure.Figure) string {
-	name := strings.Replace(f.Name, ".", " ", 1)
-	return strings.NewReplacer("_", " ", "ttft", "TTFT", "tpot", "TPOT", "itl", "ITL").Replace(name)
+	return figureWords.Replace(strings.Replace(f.Name, ".", " ", 1))
 }
+
+var figureWords = strings.NewReplacer("_", " ", "ttft", "TTFT", "tpot", "TPOT", "itl", "ITL")
 
 // others says that more figures share the fault of the first.
 func others(figures []measure.Figure) string {

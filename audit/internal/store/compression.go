@@ -33,7 +33,7 @@ func (f *File) stream() (*stream, error) {
 		return nil, err
 	}
 	s := &stream{stored: stored}
-	s.Reader = bufio.NewReaderSize(stored, int(min(max(f.size, 512), 64<<10)))
+	s.Reader = bufio.NewReaderSize(stored, int(min(max(f.size/64, 4<<10), 64<<10)))
 	if err := s.inflate(f.Path); err != nil {
 		_ = s.Close()
 		return nil, err

@@ -97,7 +97,7 @@ func (f *File) digest() (string, error) {
 	}
 	defer stored.Close()
 	sum := sha256.New()
-	buffer := make([]byte, min(f.size+1, 256<<10))
+	buffer := make([]byte, min(f.size/64+16<<10, 256<<10))
 	if _, err := io.CopyBuffer(sum, stored, buffer); err != nil {
 		return "", err
 	}

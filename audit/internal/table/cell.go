@@ -48,6 +48,9 @@ func lower(buffer *[12]byte, text []byte) []byte {
 
 // isNull reports whether a cell says that it has no value.
 func isNull(text []byte) bool {
+	if n := len(text); n > 0 && text[n-1]-'0' < 10 {
+		return false
+	}
 	var buffer [12]byte
 	switch string(lower(&buffer, trim(text))) {
 	case "", "-", "null", "none", "nil", "<nil>", "nan", "-nan", "nat", "na", "<na>", "n/a", "#n/a", `\n`,

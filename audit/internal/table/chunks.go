@@ -6,6 +6,7 @@ import (
 	"io"
 	"iter"
 	"slices"
+	"sync"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -22,6 +23,16 @@ type chunk struct {
 	// lines has the line of each instead.
 	first int
 	lines []int
+}
+
+// spareChunks saves an archive of small files from clearing a new buffer for each pass over each.
+var spareChunks = sync.Pool{New: func() any { return new(chunk) }}
+
+func (c *chunk) release() {
+	if cap(c.text) <= 4*chunkSize {
+		*c = chunk{text: c.text[:0]}
+		spareChunks.Put(c)
+	}
 }
 
 // chunker cuts a file into chunks.

@@ -23,19 +23,20 @@ type jsonScan struct {
 }
 
 func (s *jsonScan) work(p *rowParser) {
-	var c chunk
+	c := spareChunks.Get().(*chunk)
+	defer c.release()
 	for {
 		s.taking.Lock()
 		if s.ended {
 			s.taking.Unlock()
 			return
 		}
-		end := s.chunks.fill(&c)
+		end := s.chunks.fill(c)
 		before, done := s.turn, make(chan struct{})
 		s.turn, s.ended = done, end != nil
 		s.taking.Unlock()
 
-		if err := p.decode(&c); err != nil {
+		if err := p.decode(c); err != nil {
 			end = err
 		}
 		<-before

@@ -18,7 +18,7 @@ func notTable(path, reason string) error {
 func Open(f *store.File, jobs int) (Table, error) { return open(f, jobs, false) }
 
 func open(f *store.File, jobs int, trimmed bool) (Table, error) {
-	s, err := Look(f)
+	s, err := lookAtContainer(f)
 	if err != nil {
 		return nil, err
 	}

@@ -42,6 +42,15 @@ type Sniff struct {
 
 // Look reads the head of f. Damage to the text is left for a reader to report.
 func Look(f *store.File) (*Sniff, error) {
+	s, err := lookAtContainer(f)
+	if err == nil && s.Container == JSON {
+		s.collect(bytes.NewReader(s.Head))
+	}
+	return s, err
+}
+
+// lookAtContainer leaves out the keys of JSON, which take far longer than the rest.
+func lookAtContainer(f *store.File) (*Sniff, error) {
 	head, err := f.Head()
 	if err != nil {
 		return nil, err
@@ -54,7 +63,6 @@ func Look(f *store.File) (*Sniff, error) {
 		s.Container = Arrow
 	case isJSON(head), opensObject.Match(head[len(preamble.Find(head)):]):
 		s.Container = JSON
-		s.collect(bytes.NewReader(head))
 	case s.Empty(), bytes.IndexByte(head[:min(len(head), 1024)], 0) >= 0:
 		s.Container = Other
 	default:
@@ -107,12 +115,17 @@ func (s *Sniff) Deep() *Sniff {
 	return s.deep
 }
 
-// collect notes the keys of text, up to its end or its first fault.
+// collect notes the keys of text, up to its end, its first fault, or a long row of records that bring no new one.
 func (s *Sniff) collect(text io.Reader) {
+	const patience = 40
 	d := newDocument("", text, jsontext.AllowDuplicateNames(true))
-	for {
+	for alike := 0; alike < patience; alike++ {
+		known := len(s.names)
 		if s.collectValue(d, "", store.MaxDepth, 0) != nil {
 			return
+		}
+		if len(s.names) > known {
+			alike = 0
 		}
 	}
 }

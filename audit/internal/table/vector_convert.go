@@ -26,11 +26,12 @@ func wholeNanos(n int64, unit trace.Nanos) (trace.Nanos, error) {
 	return trace.Nanos(n) * unit, nil
 }
 
+// sharp is the size below which a product is within half of 1 of the decimal that it stands for.
+const sharp = 1 << 51
+
 // printedNanos gives what the float's shortest decimal would give in a text file, where it can tell without printing
 // it. The nearest float to a Unix time in seconds is up to 119 ns off, which would show in a report.
 func printedNanos(v float64, unit trace.Nanos) (trace.Nanos, bool) {
-	// Below this, a product is within half of 1 of the decimal that it stands for.
-	const sharp = 1 << 51
 	if nanos := v * float64(unit); math.Abs(nanos) < sharp {
 		return trace.Nanos(math.RoundToEven(nanos)), true
 	}

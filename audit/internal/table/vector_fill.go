@@ -1,6 +1,7 @@
 package table
 
 import (
+	"math"
 	"slices"
 
 	"github.com/traceaudit/traceaudit/audit/internal/trace"
@@ -68,14 +69,63 @@ func newFiller(c *Column, t valueType, want Want) filler {
 	case Text:
 		return textFiller(&c.Texts)
 	case Count:
-		return fixedFiller(c.Counts, trace.NoCount, countConverter(t))
+		general := fixedFiller(c.Counts, trace.NoCount, countConverter(t))
+		if t.form != formInt {
+			return general
+		}
+		return plainly(c.Counts, plainCounts, general)
 	case Flag:
 		return fixedFiller(c.Flags, trace.NoFlag, throughText(parseFlag))
 	case Word:
 		return fixedFiller(c.Words, 0, wordConverter(want))
 	default:
-		return fixedFiller(c.Times, trace.NoTime, nanosConverter(t, want))
+		general := fixedFiller(c.Times, trace.NoTime, nanosConverter(t, want))
+		if t.form != formFloat || want.Unit <= 0 {
+			return general
+		}
+		return plainly(c.Times, func(out []trace.Nanos, run *valueRun) bool { return plainNanos(out, run, want.Unit) }, general)
 	}
+}
+
+// plainly tries a loop with no call for each value, and leaves a run with any unusual one to the general filler.
+func plainly[T any](column []T, plain func(out []T, run *valueRun) bool, general filler) filler {
+	return func(run *valueRun, firstRow int) error {
+		if plain(column[firstRow:][:len(run.picks)], run) {
+			return nil
+		}
+		return general(run, firstRow)
+	}
+}
+
+func plainCounts(out []trace.Count, run *valueRun) bool {
+	ints := run.values.ints
+	for i, pick := range run.picks {
+		if out[i] = trace.NoCount; pick != noPick {
+			if uint64(ints[pick]) > math.MaxInt32 {
+				return false
+			}
+			out[i] = trace.Count(ints[pick])
+		}
+	}
+	return true
+}
+
+func plainNanos(out []trace.Nanos, run *valueRun, unit trace.Nanos) bool {
+	floats, scale := run.values.floats, float64(unit)
+	for i, pick := range run.picks {
+		if pick == noPick {
+			out[i] = trace.NoTime
+			continue
+		}
+		nanos := floats[pick] * scale
+		out[i] = trace.Nanos(math.RoundToEven(nanos))
+		if exact := math.Abs(nanos) < sharp; !exact {
+			if out[i], exact = printedNanos(floats[pick], unit); !exact {
+				return false
+			}
+		}
+	}
+	return true
 }
 
 // fixedFiller converts a dictionary's entry once, and only when a row uses it: an unused one may be anything.
