@@ -12,12 +12,13 @@ type batch struct {
 	wants   []Want
 	columns []Column
 	// valued marks the columns in which some row has a value.
-	valued []bool
-	lines  []int
+	valued    []bool
+	lines     []int
+	lastWords []word
 }
 
 func newBatch(wants []Want) *batch {
-	return &batch{wants: wants, columns: make([]Column, len(wants)), valued: make([]bool, len(wants))}
+	return &batch{wants: wants, columns: make([]Column, len(wants)), valued: make([]bool, len(wants)), lastWords: make([]word, len(wants))}
 }
 
 func (b *batch) reset() {
@@ -52,6 +53,25 @@ func (b *batch) addRow(line int) {
 	}
 }
 
+// setPlain is the short way of set, for a plain decimal in a numeric column. It reports false for anything else.
+func (b *batch) setPlain(column int, text []byte) bool {
+	c, want, row := &b.columns[column], &b.wants[column], len(b.lines)-1
+	switch want.Kind {
+	case Time, Duration:
+		if v, ok := plainScaled(text, shiftOf(want.Unit)); ok && v <= uint64(trace.MaxTime) {
+			c.Times[row], b.valued[column] = trace.Nanos(v), true
+			return true
+		}
+	case Count:
+		if v, ok := plainScaled(text, 0); ok && v <= math.MaxInt32 {
+			c.Counts[row], b.valued[column] = trace.Count(v), true
+			return true
+		}
+	default:
+	}
+	return false
+}
+
 // set parses a cell of the last row. For a list, it adds one entry.
 func (b *batch) set(column int, text []byte) (err error) {
 	c, want, row := &b.columns[column], &b.wants[column], len(b.lines)-1
@@ -82,11 +102,30 @@ func (b *batch) set(column int, text []byte) (err error) {
 		}
 	case Word:
 		if valued = !isNull(text); valued {
-			c.Words[row], err = want.Classify(trim(text))
+			c.Words[row], err = b.classify(column, text)
 		}
 	}
 	b.valued[column] = b.valued[column] || valued
 	return err
+}
+
+// word is a text with its code.
+type word struct {
+	text []byte
+	code uint8
+}
+
+// classify remembers each column's last word, since most rows repeat it.
+func (b *batch) classify(column int, text []byte) (uint8, error) {
+	last := &b.lastWords[column]
+	if string(text) != string(last.text) {
+		code, err := b.wants[column].Classify(trim(text))
+		if err != nil {
+			return code, err
+		}
+		*last = word{append(last.text[:0], text...), code}
+	}
+	return last.code, nil
 }
 
 // assembly joins batches, in the file's order, into whole columns.
@@ -158,7 +197,7 @@ func joinCells[S ~[]E, E any](a *assembly, whole, part S, valued bool, unknown E
 		return nil
 	}
 	if len(whole)+len(part) > cap(whole) {
-		whole = append(make(S, 0, a.expected), whole...)
+		whole = append(trace.Make[S](a.expected)[:0], whole...)
 	}
 	for len(whole) < a.Count {
 		whole = append(whole, unknown)
@@ -176,7 +215,7 @@ func joinEnds(a *assembly, whole, part []uint32, valued bool, base int) []uint32
 func joinValues[E any](a *assembly, whole, part []E, rows int) []E {
 	if need := len(whole) + len(part); need > cap(whole) {
 		guess := float64(need) / float64(a.Count+rows) * float64(a.expected)
-		whole = append(make([]E, 0, max(int(min(guess, maxColumn)), need+len(whole)/4)), whole...)
+		whole = append(trace.Make[[]E](max(int(min(guess, maxColumn)), need+len(whole)/4))[:0], whole...)
 	}
 	return append(whole, part...)
 }

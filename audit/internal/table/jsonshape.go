@@ -1,6 +1,10 @@
 package table
 
-import "bytes"
+import (
+	"bytes"
+	"encoding/binary"
+	"math/bits"
+)
 
 // shape is a row with its values cut out. Nearly every row of a trace has the shape of one before it, so matching
 // bytes replaces most parsing. A shape comes only from a row that jsontext accepted, and it takes only values that
@@ -102,8 +106,19 @@ func scalarEnd(row []byte, start int) int {
 
 var bareWords = [...]string{"null", "true", "false", nonFinite[0].word, nonFinite[1].word, nonFinite[2].word}
 
+// ones and highs let a word stand for eight bytes, each tested at once.
+const ones, highs = 0x0101010101010101, 0x8080808080808080
+
 func stringEnd(row []byte, start int) int {
 	for at := start + 1; at < len(row); at++ {
+		for ; at+8 < len(row); at += 8 {
+			word := binary.LittleEndian.Uint64(row[at:])
+			quotes, escapes := word^('"'*ones), word^('\\'*ones)
+			if special := ((quotes - ones) | (escapes - ones) | (word - ' '*ones)) &^ word & highs; special != 0 {
+				at += bits.TrailingZeros64(special) / 8
+				break
+			}
+		}
 		switch c := row[at]; {
 		case c == '"':
 			return at + 1
@@ -140,6 +155,13 @@ func numberEnd(row []byte, start int) int {
 
 func digitsEnd(row []byte, start int) int {
 	at := start
+	for ; at+8 <= len(row); at += 8 {
+		word := binary.LittleEndian.Uint64(row[at:]) ^ '0'*ones
+		if others := (word | (word + (0x80-10)*ones)) & highs; others != 0 {
+			at += bits.TrailingZeros64(others) / 8
+			break
+		}
+	}
 	for at < len(row) && isDigit(row[at]) {
 		at++
 	}

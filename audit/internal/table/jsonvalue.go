@@ -46,6 +46,9 @@ func (p *rowParser) setValue(column int, value []byte) error {
 		return errSetTwice
 	}
 	p.setIn[column] = len(p.lines)
+	if isDigit(value[0]) && p.setPlain(column, value) {
+		return nil
+	}
 	nested := value[0] == '{' || value[0] == '['
 	switch kind := p.wants[column].Kind; {
 	case kind == Durations && value[0] != '{':

@@ -36,15 +36,15 @@ func (f *rowFault) Error() string { return f.cause.Error() }
 func allocateColumn(kind Kind, rows int) (c Column) {
 	switch kind {
 	case Time, Duration:
-		c.Times = make(trace.Times, rows)
+		c.Times = trace.Make[trace.Times](rows)
 	case Durations:
 		c.Lists.Ends = make([]uint32, rows)
 	case Count:
-		c.Counts = make(trace.Counts, rows)
+		c.Counts = trace.Make[trace.Counts](rows)
 	case Flag:
 		c.Flags = make(trace.Flags, rows)
 	case Text:
-		c.Texts.Ends = make([]uint32, rows)
+		c.Texts.Ends = trace.Make[[]uint32](rows)
 	case Word:
 		c.Words = make([]uint8, rows)
 	}
@@ -214,5 +214,5 @@ func withRoom[T any](buffer []T, row, rows int) []T {
 		return buffer
 	}
 	growth := min(1.02*float64(rows-row)/float64(row), boldestGrowth)
-	return slices.Grow(buffer, int(growth*float64(len(buffer)))+2*nearlyFull)
+	return append(trace.Make[[]T](int((1+growth)*float64(len(buffer))) + 2*nearlyFull)[:0], buffer...)
 }
