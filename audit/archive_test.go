@@ -2,6 +2,7 @@ package audit_test
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -23,6 +24,15 @@ func archive() evidence {
 		e[fmt.Sprintf("repeats/%d.jsonl", i)] = paced(50+i, 10).jsonl()
 	}
 	return e.with("repeats/audit.yaml", constant10+"reported: {e2e: {p50: 124.0ms}}")
+}
+
+func asJSON(t *testing.T, report *schema.Report) string {
+	t.Helper()
+	text, err := json.Marshal(report)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(text)
 }
 
 // checked audits a folder, and returns the report with the last word of progress.

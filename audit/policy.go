@@ -100,7 +100,7 @@ func covers(glob string, run *schema.Run) bool {
 		file := path.Clean(run.Files[0].Path)
 		names = append(names, file, path.Dir(file))
 		if strings.HasPrefix(run.Name, run.Files[0].Path) && run.Config.Run.Name == "" {
-			names = append(names, run.Name)
+			names = append(names, path.Clean(run.Name))
 		}
 	}
 	if !strings.Contains(glob, "/") {

@@ -17,7 +17,7 @@ func Redact(message string) string { return find.RedactMessage(message) }
 func redact(report *schema.Report) {
 	for i, path := range report.Settings.Paths {
 		if strings.Contains(path, "://") {
-			report.Settings.Paths[i] = find.Redact(path)
+			report.Settings.Paths[i] = find.Shown(path)
 		}
 	}
 	for i := range report.Errors {

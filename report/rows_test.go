@@ -3,6 +3,7 @@ package report_test
 import (
 	"encoding/csv"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"strconv"
@@ -39,7 +40,7 @@ func TestTheRowFormatsAgree(t *testing.T) {
 			t.Fatal(err, object)
 		}
 		rows := make([]parquet.Row, 1)
-		if n, err := table.ReadRows(rows); n != 1 || err != nil && err != io.EOF {
+		if n, err := table.ReadRows(rows); n != 1 || err != nil && !errors.Is(err, io.EOF) {
 			t.Fatal(n, err)
 		}
 		for i, name := range records[0] {

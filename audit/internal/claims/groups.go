@@ -62,7 +62,8 @@ func sweeps(runs []schema.Run) [][]*schema.Run {
 		}
 		k.id = run.Sweep
 		if inFolder[place] == 1 {
-			place = path.Join(place, "..", "*")
+			above, _ := path.Split(strings.TrimSuffix(place, "/"))
+			place = above + "*/"
 		}
 		switch {
 		case k.id != "":
@@ -88,7 +89,8 @@ func folderOf(run *schema.Run) string {
 	if len(run.Files) == 0 {
 		return ""
 	}
-	return path.Dir(run.Files[0].Path)
+	folder, _ := path.Split(run.Files[0].Path)
+	return folder
 }
 
 // repeats groups the runs that declare the same conditions. A run that declares no load is like no other.
