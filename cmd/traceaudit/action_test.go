@@ -97,7 +97,7 @@ func TestAction(t *testing.T) {
 			1, `\A::error file=` + regexp.QuoteMeta(awkward) + `/audit.yaml,line=6,title=rate-gap::`, "**error** rate-gap", "out put.json",
 		},
 		"can't audit a path": {
-			map[string]string{"paths": ".\nno ##[group]"}, 2, `\n::stop-commands::\w{32}\ntraceaudit: no ##\[group\]: .*\n\n::\w{32}::\n\z`, "**Not audited**", "",
+			map[string]string{"paths": ".\nno ##[group]"}, 2, `\n::stop-commands::\w{32}\ntraceaudit: no ## \[group\]: .*\n\n::\w{32}::\n\z`, "**Not audited**", "",
 		},
 		"can't start": {map[string]string{"policy": "missing.yaml"}, 2, `(?s)missing.yaml: .*::error title=traceaudit::No report`, "", ""},
 	} {

@@ -169,6 +169,6 @@ func (o *outputs) write(result product) error {
 
 func render(result product, format report.Format, options report.Options) ([]byte, error) {
 	var content bytes.Buffer
-	err := result.draw(&content, format, options)
+	err := result.draw(inert(&content, format), format, options)
 	return content.Bytes(), err
 }

@@ -18,7 +18,7 @@ func complain(message string) {
 
 // printable drops control characters: a message may quote evidence, which must not be able to drive the terminal.
 func printable(message string) string {
-	return strings.Map(func(r rune) rune {
+	return inertText(strings.Map(func(r rune) rune {
 		switch {
 		case r == '\n':
 		case r == '\t':
@@ -27,7 +27,7 @@ func printable(message string) string {
 			return -1
 		}
 		return r
-	}, message)
+	}, message))
 }
 
 func useColor(when string) (bool, error) {

@@ -33,7 +33,7 @@ done <<<"$INPUT_PATHS"
 status=0
 "$scratch/traceaudit" check "${args[@]}" </dev/null 2>"$scratch/stderr" || status=$?
 
-# An error may quote the evidence, and the runner obeys its older form of command, ##[name], anywhere in a line.
+# traceaudit defuses the commands in its own messages, but not in what the Go runtime prints on a crash.
 if [[ -s "$scratch/stderr" ]]; then
 	token="$(od -An -N16 -tx1 /dev/urandom | tr -d ' \n')"
 	echo "::stop-commands::$token"
