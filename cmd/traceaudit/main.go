@@ -84,7 +84,7 @@ demand claims they leave untested. It sends no load.
   traceaudit explain rate-gap           learn what a finding means`,
 		Commands: []*cli.Command{
 			checkCommand(), compareCommand(), initCommand(), convertCommand(), renderCommand(), verifyCommand(),
-			explainCommand(), schemaCommand(), completionCommand(),
+			demoCommand(), explainCommand(), schemaCommand(), completionCommand(),
 		},
 		DisableSliceFlagSeparator: true,
 		ExitErrHandler:            func(*cli.Context, error) {}, // run alone picks the exit status

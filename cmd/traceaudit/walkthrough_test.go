@@ -13,7 +13,7 @@ var (
 	failsGate  = regexp.MustCompile(`(?m)^(.*\S) +#.*exit status 1\b.*$`)
 )
 
-// The commands of a page run in one shell, beside a copy of fixtures/. Each must exit 0, unless its comment says otherwise.
+// The commands of a page run in one shell, beside the files of demo. Each must exit 0, unless its comment says otherwise.
 func TestWalkThroughs(t *testing.T) {
 	if _, err := exec.LookPath("bash"); err != nil {
 		t.Skip(err)
@@ -28,15 +28,12 @@ func TestWalkThroughs(t *testing.T) {
 			if len(blocks) == 0 {
 				t.Fatal("the page has no commands")
 			}
-			script := "set -euxo pipefail\n"
+			script := "set -euxo pipefail\ntraceaudit demo fixtures\n"
 			for _, block := range blocks {
 				script += failsGate.ReplaceAllString(block[1], `status=0; $1 || status=$$?; test "$$status" = 1`)
 			}
 			shell := exec.CommandContext(t.Context(), "bash", "-c", script)
 			shell.Dir = t.TempDir()
-			if err := os.CopyFS(filepath.Join(shell.Dir, "fixtures"), os.DirFS(filepath.Join("..", "..", "fixtures"))); err != nil {
-				t.Fatal(err)
-			}
 			if output, err := shell.CombinedOutput(); err != nil {
 				t.Errorf("%v:\n%s", err, output)
 			}

@@ -1,0 +1,117 @@
+package main
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/traceaudit/traceaudit/fixtures"
+)
+
+const demoTour = `The worked cases are in %s. In that folder, try:
+
+  traceaudit check rl205                                 an overloaded run, reported too kindly
+  traceaudit explain success-only-latency                what one of its findings means
+  traceaudit check rl205 -o rl205.html -o rl205.letter   a page to share, a letter to the vendor
+  traceaudit check rl205 --follow-up rl205/later.jsonl   the later outcomes of its requests
+  traceaudit check eight-outstanding                     a closed loop, and what it leaves untested
+  traceaudit compare results-table/results.csv           published results, like for like
+
+The audit of rl205 fails, with exit status 1.
+`
+
+func demoCommand() *cli.Command {
+	return &cli.Command{
+		Name:      "demo",
+		Usage:     "write the worked cases to a folder, to try",
+		UsageText: "traceaudit demo DIR",
+		Description: `Writes two simulated runs and a table of results, and says what to try on them. It makes the
+folder if need be, and replaces no file.
+
+  traceaudit demo cases`,
+		Action: demo,
+	}
+}
+
+func demo(c *cli.Context) error {
+	folder := c.Args().First()
+	if c.NArg() != 1 || folder == "" || folder == "-" {
+		return errors.New("demo needs one folder, as in traceaudit demo cases.")
+	}
+	missing, err := missingCases(folder)
+	if err != nil {
+		return err
+	}
+	for _, file := range missing {
+		if err := file.write(); err != nil {
+			return err
+		}
+	}
+	_, err = fmt.Fprintf(c.App.Writer, demoTour, printable(folder))
+	return err
+}
+
+type caseFile struct {
+	path    string
+	content []byte
+}
+
+// missingCases lists the files to write. It looks at them all first, so that a refusal leaves the folder as it was.
+func missingCases(folder string) (missing []caseFile, err error) {
+	cases := fixtures.Worked()
+	err = fs.WalkDir(cases, ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil {
+			return err
+		}
+		file := caseFile{path: filepath.Join(folder, filepath.FromSlash(name))}
+		_, err = os.Lstat(file.path)
+		absent := errors.Is(err, fs.ErrNotExist)
+		if err != nil && !absent {
+			return writeError(file.path, err)
+		}
+		if entry.IsDir() {
+			if info, err := os.Stat(file.path); !absent && (err != nil || !info.IsDir()) {
+				return fmt.Errorf("%s: this is no folder. Give demo a new or empty one.", file.path)
+			}
+			return nil
+		}
+		if file.content, err = fs.ReadFile(cases, name); err != nil {
+			return err
+		}
+		if absent {
+			missing = append(missing, file)
+		} else if !file.isThere() {
+			return fmt.Errorf("%s: a different file is already there. Remove it, or give demo another folder.", file.path)
+		}
+		return nil
+	})
+	return missing, err
+}
+
+func (f caseFile) isThere() bool {
+	if info, err := os.Stat(f.path); err != nil || info.Size() != int64(len(f.content)) {
+		return false
+	}
+	content, err := os.ReadFile(f.path)
+	return err == nil && bytes.Equal(content, f.content)
+}
+
+func (f caseFile) write() error {
+	if err := os.MkdirAll(filepath.Dir(f.path), 0o777); err != nil {
+		return writeError(filepath.Dir(f.path), err)
+	}
+	to, err := newTarget(f.path)
+	if err != nil {
+		return err
+	}
+	return to.write(func(w io.Writer) error {
+		_, err := w.Write(f.content)
+		return err
+	})
+}
