@@ -138,7 +138,8 @@ func inOwnWords(ask string) request {
 		return request{}
 	}
 	deed := lowerFirst(strings.TrimSuffix(ask, "."))
-	return request{"Could you " + deed + "?", "if you could " + deed}
+	thing, supplied := strings.CutPrefix(deed, "supply ")
+	return request{"Could you " + deed + "?", when(!supplied, "your help to ") + thing}
 }
 
 func lowerFirst(sentence string) string {

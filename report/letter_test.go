@@ -70,3 +70,14 @@ func TestALetterKeepsToAPage(t *testing.T) {
 		t.Error(letter)
 	}
 }
+
+func TestAsksPastThePageAreNamedAsThings(t *testing.T) {
+	run := schema.Run{Name: "a"}
+	for i := range 30 {
+		run.Findings = append(run.Findings, schema.Finding{Rule: "a-later-rule", Ask: fmt.Sprintf("Supply log %d.", i)})
+	}
+	run.Findings = append(run.Findings, schema.Finding{Rule: "a-later-rule", Ask: "Name the datacentre."})
+	if letter := prose(t, &schema.Report{Runs: []schema.Run{run}}); !strings.Contains(letter, "; log 29; your help to name the datacentre.") {
+		t.Error(letter)
+	}
+}

@@ -26,7 +26,7 @@ var wordings = map[string]wording{
 	}},
 	"concurrency-mismatch": {forFullLoad, func(run *schema.Run, _ schema.Finding) string {
 		o := run.Arrival.Observed
-		return fmt.Sprintf("The stated concurrency is %s, and we count a mean of %s requests in flight%s.", count(run.Config.Arrival.Concurrency),
+		return fmt.Sprintf("%s, and we count a mean of %s requests in flight%s.", statedLoad(run),
 			decimal(o.MeanInFlight.Or(0)), when(o.PeakInFlight.IsKnown(), ", with a peak of "+count(o.PeakInFlight)))
 	}},
 	"pattern-mismatch": {forFullLoad, func(run *schema.Run, _ schema.Finding) string {

@@ -42,7 +42,8 @@ func (t terminal) hang(label string, indent int, text string) {
 	}
 }
 
-// wrap fills lines greedily. It keeps a number with its unit, and breaks a word that is longer than a line.
+// wrap fills lines greedily. It keeps a number with its unit, and breaks a word that is longer than a line,
+// after a slash if it can.
 func wrap(text string, width int) (lines []string) {
 	current := ""
 	for _, word := range words(text) {
@@ -57,6 +58,9 @@ func wrap(text string, width int) (lines []string) {
 			head := twwidth.Truncate(current, width)
 			if head == "" || !strings.HasPrefix(current, head) {
 				break
+			}
+			if folder := strings.LastIndexByte(head, '/'); folder > 0 {
+				head = head[:folder+1]
 			}
 			lines, current = append(lines, head), current[len(head):]
 		}

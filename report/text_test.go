@@ -92,3 +92,11 @@ func TestAStoredReportRendersTheSame(t *testing.T) {
 		}
 	}
 }
+
+func TestALongPathBreaksAfterAFolder(t *testing.T) {
+	folder, file := strings.Repeat("d", 60)+"/", strings.Repeat("f", 60)
+	text := rendered(t, &schema.Report{Runs: []schema.Run{{Name: folder + file}}}, report.Text, report.Options{})
+	if !strings.HasPrefix(text, folder+"\n"+file+"\n") {
+		t.Error(text)
+	}
+}
