@@ -1,6 +1,6 @@
 export CGO_ENABLED := 0
 
-.PHONY: build install test test-cluster calibrate lint fmt generate ci clean
+.PHONY: build install test test-cluster calibrate lint fmt generate bench dist ci clean
 
 build:
 	go build -trimpath -o traceaudit ./cmd/traceaudit
@@ -18,6 +18,19 @@ test-cluster: build
 # Prints the tables of docs/calibration.md.
 calibrate:
 	@go run ./fixtures/internal/calibrate
+
+# BENCH_ROWS is the length of the large traces, and BENCH_RUNS the number of runs in the archive.
+BENCH_ROWS ?= 1000000
+BENCH_RUNS ?= 200
+BENCH_TIME ?= 3s
+
+bench:
+	go test ./fixtures -run '^$$' -bench . -benchmem -benchtime $(BENCH_TIME) -args -rows $(BENCH_ROWS) -runs $(BENCH_RUNS)
+
+PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
+
+dist:
+	.github/dist.sh $(PLATFORMS)
 
 lint:
 	.ci/run lint
