@@ -38,13 +38,10 @@ func Compare(ctx context.Context, paths []string, opts CompareOptions) (*schema.
 		}
 	}
 	opts.Stdin = in.stdin
-	report, err := Check(ctx, in.evidence, opts.Options)
+	report, checks, err := in.audit(ctx, opts.Options)
 	if err != nil {
 		return nil, err
 	}
-	// Stored runs answer to this comparison's policy, so that their owner's waivers don't carry over.
-	report.Runs = append(report.Runs, in.stored...)
-	conclude(report)
 
 	c := &schema.Comparison{
 		Version: schema.Version, ToolVersion: Version(), FailOn: report.FailOn, Errors: append(report.Errors, in.errors...),
@@ -53,7 +50,7 @@ func Compare(ctx context.Context, paths []string, opts CompareOptions) (*schema.
 	}
 	var entries []compare.Entry
 	for i := range report.Runs {
-		entries = append(entries, compare.OfRun(&report.Runs[i]))
+		entries = append(entries, compare.OfRun(&report.Runs[i], checks[i]))
 		takeFindings(c, &report.Runs[i])
 		c.Files = append(c.Files, report.Runs[i].Files...)
 	}
@@ -73,6 +70,30 @@ func Compare(ctx context.Context, paths []string, opts CompareOptions) (*schema.
 	return c, nil
 }
 
+// TableRules lists the rules that only a results table can break. A policy can't name them.
+func TableRules() []Rule { return slices.Clone(results.Rules) }
+
+// audit gives all the runs under the policy, and for each what was found before its severities dropped anything.
+func (in *comparands) audit(ctx context.Context, opts Options) (*schema.Report, []compare.Checks, error) {
+	if err := checkPolicy(opts.Policy); err != nil {
+		return nil, nil, err
+	}
+	levels := opts.Policy.Severity
+	opts.Policy.Severity = nil
+	report, err := Check(ctx, in.evidence, opts)
+	if err != nil {
+		return nil, nil, err
+	}
+	var checks []compare.Checks
+	for i := range report.Runs {
+		checks = append(checks, compare.ChecksOf(&report.Runs[i], nil))
+	}
+	// Stored runs answer to this comparison's policy, so that their owner's waivers don't carry over.
+	report.Runs, report.Settings.Policy.Severity = append(report.Runs, in.stored...), levels
+	conclude(report)
+	return report, append(checks, in.storedChecks...), nil
+}
+
 func takeFindings(c *schema.Comparison, run *schema.Run) {
 	for _, f := range run.Findings {
 		c.Findings = append(c.Findings, schema.SharedFinding{Finding: f, About: []string{run.Name}})
@@ -89,6 +110,8 @@ type comparands struct {
 	files    []schema.File
 	notes    []string
 	errors   []schema.InputError
+	// storedChecks has an item for each stored run.
+	storedChecks []compare.Checks
 }
 
 type resultsTable struct {
@@ -164,6 +187,9 @@ func (in *comparands) addReport(file *store.File, head *table.Sniff) error {
 		in.notes = append(in.notes, file.Path+": its audit had severities or tolerances of its own, so findings may be missing.")
 	}
 	in.stored = append(in.stored, report.Runs...)
+	for i := range report.Runs {
+		in.storedChecks = append(in.storedChecks, compare.ChecksOf(&report.Runs[i], report.Settings.Policy.Severity))
+	}
 	return nil
 }
 

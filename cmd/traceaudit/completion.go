@@ -10,7 +10,6 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/traceaudit/traceaudit/audit"
 	"github.com/traceaudit/traceaudit/report"
 )
 
@@ -130,7 +129,7 @@ func flagValues(flag cli.Flag) (known []string, files bool) {
 func operands(command string, first bool) (known []string, files bool) {
 	switch command {
 	case "explain":
-		for _, rule := range audit.Rules() {
+		for _, rule := range explainable() {
 			known = append(known, rule.ID)
 		}
 	case "schema":

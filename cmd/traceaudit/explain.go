@@ -32,14 +32,16 @@ func explainCommand() *cli.Command {
 		Action: func(c *cli.Context) error {
 			switch c.NArg() {
 			case 0:
-				return listRules(c.App.Writer, audit.Rules())
+				return listRules(c.App.Writer, explainable())
 			case 1:
-				return explainRule(c.App.Writer, audit.Rules(), c.Args().First())
+				return explainRule(c.App.Writer, explainable(), c.Args().First())
 			}
 			return errors.New("explain takes one rule. Run traceaudit explain for the list.")
 		},
 	}
 }
+
+func explainable() []audit.Rule { return append(audit.Rules(), audit.TableRules()...) }
 
 func listRules(w io.Writer, rules []audit.Rule) error {
 	rows := [][]string{{"Rule", "Level", "Fires when"}}

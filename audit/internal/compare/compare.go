@@ -19,6 +19,10 @@ type Entry struct {
 	Currency   string
 	Passed     schema.Optional[bool]
 	Errors     []string
+	// Cautions are what its table shows against it.
+	Cautions []string
+	// Unread holds, by quoted header, the cells that may be conditions. They are never printed.
+	Unread map[string]string
 	// OutputTokens is the measured mean.
 	OutputTokens schema.Optional[float64]
 	// Fingerprint is the same for copies of one result.
@@ -48,8 +52,9 @@ func Arrange(c *schema.Comparison, entries []Entry, by []string) error {
 	fixed := slices.DeleteFunc(slices.Clone(keys), func(k condition) bool { return k.freedBy(c.By) })
 	sets := alike(entries, fixed)
 	c.Metrics = metricsOf(entries)
+	troubled := troubledRepeats(entries, fixed, subject)
 	for _, set := range sets {
-		group := schema.Group{Conditions: set.conditions(keys, fixed), Assumed: set.assumed(c.By), Rows: set.rows(subject, c.Metrics)}
+		group := schema.Group{Conditions: set.conditions(keys, fixed), Assumed: set.assumed(c.By), Rows: set.rows(subject, c.Metrics, troubled)}
 		judge(&group, c.Metrics)
 		c.Groups = append(c.Groups, group)
 		c.Notes = append(c.Notes, set.notes(subject, group.Rows)...)
@@ -76,6 +81,11 @@ func (e *Entry) derive() {
 	if _, measured := e.Figures[goodputShare]; has && !measured && offered > 0 && !goodput.UnitUnknown {
 		e.Figures[goodputShare] = Figure{Value: goodput.Value / offered, Reported: goodput.Reported}
 	}
+	// A short Poisson run may send somewhat more than its nominal rate.
+	const plausibleShare = 1.1
+	if share := e.Figures[goodputShare]; share.Reported && share.Value > plausibleShare {
+		e.Cautions = append(e.Cautions, "its goodput is above the rate offered")
+	}
 }
 
 func verdict(c *schema.Comparison) string {
@@ -89,8 +99,12 @@ func verdict(c *schema.Comparison) string {
 		}
 	}
 	var labels []string
+	hint := " If that is what you mean to compare, name it with --by."
 	for _, d := range c.Differences {
 		labels = append(labels, d.Label)
+	}
+	if !slices.ContainsFunc(c.Differences, nameable) {
+		hint = ""
 	}
 	switch {
 	case results == 0:
@@ -102,11 +116,14 @@ func verdict(c *schema.Comparison) string {
 	case len(c.Groups) == 1:
 		return fmt.Sprintf("These %s may stand side by side: their conditions are alike.", say.Of(results, "result"))
 	case paired == 0:
-		return fmt.Sprintf("These %s may not be ranked: they differ in %s. If that is what you mean to compare, name it with --by.",
-			say.Of(results, "result"), say.List(labels))
+		return fmt.Sprintf("These %s may not be ranked: they differ in %s.%s", say.Of(results, "result"), say.List(labels), hint)
 	}
 	return fmt.Sprintf("These %s make no single ranking: they differ in %s. Compare only within each of the %d groups.",
 		say.Of(results, "result"), say.List(labels), len(c.Groups))
+}
+
+func nameable(d schema.Difference) bool {
+	return !slices.ContainsFunc(conditions, func(k condition) bool { return k.key == d.Condition && !k.nameable() })
 }
 
 // Gather joins the findings that say the same of several inputs, and puts the worst first.

@@ -20,7 +20,7 @@ func runOf(system string, p50 float64, changes ...func(*schema.Run)) Entry {
 	for _, change := range changes {
 		change(&run)
 	}
-	return OfRun(&run)
+	return OfRun(&run, ChecksOf(&run, nil))
 }
 
 func arranged(t *testing.T, by []string, entries ...Entry) *schema.Comparison {
@@ -117,5 +117,29 @@ func TestEqualSystemsRarelyDiffer(t *testing.T) {
 	}
 	if t.Logf("%d of %d", alarms, trials); alarms > trials*alpha {
 		t.Errorf("%d of %d comparisons of equal systems found a difference", alarms, trials)
+	}
+}
+
+func TestDeclaredLengthsMustBeKept(t *testing.T) {
+	lengths := func(input, output float64) func(*schema.Run) {
+		return func(r *schema.Run) {
+			r.Config.Workload.InputTokens, r.Config.Workload.OutputTokens = schema.Known(500), schema.Known(100)
+			r.Work.MeanInputTokens, r.Work.MeanOutputTokens = schema.Known(input), schema.Known(output)
+		}
+	}
+	for means, groups := range map[[2]float64]int{{530, 95}: 1, {50, 100}: 2, {900, 100}: 2, {500, 300}: 2} {
+		c := arranged(t, nil, runOf("a", 1, lengths(500, 100)), runOf("b", 2, lengths(means[0], means[1])))
+		if len(c.Groups) != groups || strings.Contains(c.Verdict, "--by") {
+			t.Errorf("%v: %s", means, c.Verdict)
+		}
+	}
+}
+
+func TestARepeatInAnotherGroupMarksTheLeader(t *testing.T) {
+	served := func(r *schema.Run) { r.Work.MeanOutputTokens = schema.Known(100.0) }
+	dead := func(r *schema.Run) { r.Eventual.Success = schema.Known(0) }
+	g := arranged(t, nil, runOf("a", 1, served), runOf("a", 0, dead), runOf("b", 2, served)).Groups[0]
+	if !strings.Contains(g.Verdict, "a stands first, but another group holds 1 run of it") || len(g.Rows[1].Cautions) > 0 {
+		t.Errorf("got %+v", g)
 	}
 }

@@ -68,6 +68,8 @@ func perSecond(v float64) string { return strconv.FormatFloat(v, 'g', 6, 64) + "
 func seconds(v float64) string   { return schema.Seconds(v).String() }
 func measured(v float64) string  { return strings.TrimSuffix(schema.Rate(v).String(), "/s") }
 
+const lengthTolerance = 0.25
+
 // Means of token counts and the CV of gaps are noisy, so that honest repeats need a wide tolerance.
 var conditions = []condition{
 	{key: Section, label: "table"},
@@ -90,8 +92,8 @@ var conditions = []condition{
 	{key: Dataset, label: "dataset"},
 	{key: InputTokens, label: "input tokens"},
 	{key: OutputTokens, label: "output tokens"},
-	{key: measuredInput, label: "mean input tokens", show: measured, tolerance: 0.25, follows: []string{InputTokens, Dataset}},
-	{key: measuredOutput, label: "mean output tokens", show: measured, tolerance: 0.25, follows: []string{OutputTokens, Dataset}},
+	{key: measuredInput, label: "mean input tokens", show: measured, tolerance: lengthTolerance, follows: []string{InputTokens, Dataset}, absent: "as declared, or unknown"},
+	{key: measuredOutput, label: "mean output tokens", show: measured, tolerance: lengthTolerance, follows: []string{OutputTokens, Dataset}, absent: "as declared, or unknown"},
 	{key: SLO, label: "SLO"},
 	{key: SLO + ".ttft", label: "TTFT SLO", show: seconds, follows: []string{SLO}, absent: "none stated"},
 	{key: SLO + ".tpot", label: "TPOT SLO", show: seconds, follows: []string{SLO}, absent: "none stated"},
@@ -169,6 +171,12 @@ func (k condition) phrase(c schema.Condition) string {
 	return k.label + " " + k.words(c)
 }
 
+// observed is true for what an audit shows, and no owner declares.
+func (k condition) observed() bool { return k.tolerance > 0 || k.key == offeredLoad }
+
+// nameable is true for what can be named as the thing being compared.
+func (k condition) nameable() bool { return !k.observed() && k.key != UnitsOf }
+
 func (k condition) freedBy(by []string) bool {
 	return slices.ContainsFunc(by, func(key string) bool { return key == k.key || slices.Contains(k.follows, key) })
 }
@@ -195,7 +203,7 @@ func subjectKeys(by []string, all []condition) (subject []condition, err error) 
 	if len(by) == 0 {
 		by = []string{Name, Hardware}
 	}
-	choices := slices.DeleteFunc(slices.Clone(all), func(k condition) bool { return k.tolerance > 0 || k.key == offeredLoad || k.key == UnitsOf })
+	choices := slices.DeleteFunc(slices.Clone(all), func(k condition) bool { return !k.nameable() })
 	var keys []string
 	for _, k := range choices {
 		keys = append(keys, k.key)

@@ -113,7 +113,7 @@ func describe(c *schema.Comparison, all, fixed []condition) {
 	}
 	for i := range c.Groups {
 		if c.Groups[i].Title = strings.Join(titles[i], ", "); len(titles[i]) == 0 && len(c.Groups) > 1 {
-			c.Groups[i].Title = "declares none of what sets the others apart"
+			c.Groups[i].Title = "without what sets the others apart"
 		}
 	}
 }

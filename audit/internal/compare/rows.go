@@ -2,6 +2,7 @@ package compare
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -14,14 +15,29 @@ func (e *Entry) names(subject []condition) bool {
 }
 
 // rows gathers the repeats of each subject. Entries that name no subject may be of different ones, so each has a row.
-func (s set) rows(subject []condition, metrics []schema.Metric) (rows []schema.Row) {
+func (s set) rows(subject []condition, metrics []schema.Metric, troubled map[*Entry]set) (rows []schema.Row) {
 	longest := 0.0
 	for _, e := range s {
 		longest = max(longest, e.OutputTokens.Or(0))
 	}
 	varying := slices.DeleteFunc(slices.Clone(subject), func(k condition) bool { return k.key != Name && len(s.split(k)) == 1 })
 	taken := map[string]int{}
-	for _, same := range groupBy(s, func(e *Entry) string {
+	for _, same := range s.bySubject(subject) {
+		row := rowOf(same, metrics, longest)
+		if apart := slices.DeleteFunc(slices.Clone(troubled[same[0]]), func(e *Entry) bool { return slices.Contains(same, e) }); len(apart) > 0 {
+			row.Cautions = append(row.Cautions, fmt.Sprintf("another group holds %s of it, declared alike, with failures or errors", say.Of(len(apart), "run")))
+		}
+		row.Name = same[0].title(subject, varying)
+		if taken[row.Name]++; taken[row.Name] > 1 {
+			row.Name += fmt.Sprintf(" #%d", taken[row.Name])
+		}
+		rows = append(rows, row)
+	}
+	return rows
+}
+
+func (s set) bySubject(subject []condition) [][]*Entry {
+	return groupBy(s, func(e *Entry) string {
 		if !e.names(subject) {
 			return "\x00" + e.Fingerprint
 		}
@@ -30,15 +46,22 @@ func (s set) rows(subject []condition, metrics []schema.Metric) (rows []schema.R
 			values = append(values, identity(e.Conditions[k.key]))
 		}
 		return fmt.Sprintf("%q", values)
-	}) {
-		row := rowOf(same, metrics, longest)
-		row.Name = same[0].title(subject, varying)
-		if taken[row.Name]++; taken[row.Name] > 1 {
-			row.Name += fmt.Sprintf(" #%d", taken[row.Name])
+	})
+}
+
+// troubledRepeats gives for each entry those of its subject that declare the same, and have failures or errors.
+// Trouble changes what is measured, and so can move a subject's worst repeats out of its group.
+func troubledRepeats(entries []Entry, fixed, subject []condition) map[*Entry]set {
+	troubled := map[*Entry]set{}
+	for _, declared := range alike(entries, slices.DeleteFunc(slices.Clone(fixed), condition.observed)) {
+		for _, same := range declared.bySubject(subject) {
+			bad := slices.DeleteFunc(slices.Clone(same), func(e *Entry) bool { return len(e.Errors) == 0 && e.Figures[Failures].Value == 0 })
+			for _, e := range same {
+				troubled[e] = bad
+			}
 		}
-		rows = append(rows, row)
 	}
-	return rows
+	return troubled
 }
 
 // title names an entry's row by the keys that vary in its group, if they say anything.
@@ -118,6 +141,18 @@ func (s set) cautions(row *schema.Row, longestOutput float64) []string {
 		}
 		cautions = append(cautions, text)
 	}
+	unread := map[string][]string{}
+	for _, e := range s {
+		cautions = append(cautions, e.Cautions...)
+		for header, cell := range e.Unread {
+			unread[header] = append(unread[header], cell)
+		}
+	}
+	for _, header := range slices.Sorted(maps.Keys(unread)) {
+		if len(unique(unread[header])) > 1 {
+			cautions = append(cautions, fmt.Sprintf("its repeats differ in %s, which was not read", header))
+		}
+	}
 	const shorter = 0.8
 	own := 0.0
 	for _, e := range s {
@@ -126,7 +161,7 @@ func (s set) cautions(row *schema.Row, longestOutput float64) []string {
 	if own < shorter*longestOutput {
 		cautions = append(cautions, fmt.Sprintf("its outputs average %s tokens, against %s", measured(own), measured(longestOutput)))
 	}
-	return cautions
+	return unique(cautions)
 }
 
 // notes say which entries were not taken for repeats.

@@ -8,8 +8,27 @@ import (
 	"github.com/traceaudit/traceaudit/schema"
 )
 
+// Checks is what an audit found before a policy had its say. Turning a rule off doesn't make unlike runs alike.
+type Checks struct {
+	raised []string
+	// loadUnchecked is true where a stored report's own policy may have dropped a departure from the declared load.
+	loadUnchecked bool
+}
+
+// ChecksOf records a run's findings. The levels are those that have been applied to them already.
+func ChecksOf(run *schema.Run, levels map[string]schema.Severity) (c Checks) {
+	for _, f := range run.Findings {
+		c.raised = append(c.raised, f.Rule)
+	}
+	loadRules := []string{"completion-driven", "rate-gap", "concurrency-mismatch", "pattern-mismatch"}
+	c.loadUnchecked = slices.ContainsFunc(loadRules, func(rule string) bool { return levels[rule] == schema.Off })
+	return c
+}
+
+func (c Checks) fired(rule string) bool { return slices.Contains(c.raised, rule) }
+
 // OfRun makes the entry of an audited run.
-func OfRun(run *schema.Run) Entry {
+func OfRun(run *schema.Run, checks Checks) Entry {
 	e := Entry{
 		Repeat:     schema.Repeat{Name: run.Name, Verdict: run.Verdict},
 		Conditions: map[string]schema.Condition{}, Figures: map[string]Figure{},
@@ -24,18 +43,15 @@ func OfRun(run *schema.Run) Entry {
 		}
 	}
 	e.declare(run.Config)
-	e.observe(run)
-	e.takeFigures(run)
+	e.observeLoad(run, checks)
+	e.observeLengths(run, checks)
+	e.takeFigures(run, checks)
 	// A config or a container changes none of these, where the run has rows.
 	e.Fingerprint = fmt.Sprint(run.Eventual.Dispatched, run.Eventual.Success, run.Latency.E2E.Success, run.Latency.TTFT.Success, run.Arrival.Observed.CV)
 	if !run.Latency.E2E.Success.P50.IsKnown() && !run.Latency.TTFT.Success.P50.IsKnown() {
-		e.Fingerprint += fmt.Sprint(e.Figures)
+		e.Fingerprint += fmt.Sprint(e.Figures, run.Arrival.Observed.MeanInFlight)
 	}
 	return e
-}
-
-func fired(run *schema.Run, rule string) bool {
-	return slices.ContainsFunc(run.Findings, func(f schema.Finding) bool { return f.Rule == rule })
 }
 
 func float[T ~int | ~float64](o schema.Optional[T]) schema.Optional[float64] {
@@ -70,25 +86,32 @@ func (e *Entry) declare(c schema.Config) {
 	}
 }
 
-// observe adds what the evidence shows, where the declarations are silent or were not kept.
-func (e *Entry) observe(run *schema.Run) {
+// observeLoad adds what the evidence shows, where the declarations are silent or were not kept.
+func (e *Entry) observeLoad(run *schema.Run, checks Checks) {
 	declared, seen := run.Config.Arrival, run.Arrival.Observed
 	arrivalDriven := declared.Mode == schema.Open || declared.Mode == schema.Schedule
 	waited := seen.Behavior == schema.CompletionDriven
 	depart := func(how string) { e.Conditions[offeredLoad] = schema.Condition{Text: how} }
 	switch {
-	case arrivalDriven && (waited || fired(run, "completion-driven")):
+	case arrivalDriven && (waited || checks.fired("completion-driven")):
 		depart("sends waited for responses")
 		e.set(offeredRate, float(run.Rates.Dispatched))
-	case fired(run, "rate-gap"):
+	case checks.fired("rate-gap"):
 		depart("not the declared rate")
 		e.set(offeredRate, float(run.Rates.Dispatched))
-	case fired(run, "concurrency-mismatch"):
+	case checks.fired("concurrency-mismatch"):
 		depart("not the declared concurrency")
 		e.set(offeredInFlight, seen.MeanInFlight)
-	case fired(run, "pattern-mismatch"):
+	case checks.fired("pattern-mismatch"):
 		depart("not the declared pattern")
 		e.set(offeredCV, seen.CV)
+	case checks.loadUnchecked && declared.Mode == schema.Closed:
+		depart("concurrency not checked")
+		e.set(offeredInFlight, seen.MeanInFlight)
+	case checks.loadUnchecked && arrivalDriven:
+		depart("load not checked")
+		e.set(offeredRate, float(run.Rates.Dispatched))
+		e.setSpacing(seen.CV)
 	case declared.Mode == schema.Batch:
 		e.set(requests, float(declared.Requests.Else(run.Eventual.Dispatched)))
 	case declared.Mode == schema.Closed || waited:
@@ -101,10 +124,17 @@ func (e *Entry) observe(run *schema.Run) {
 	case declared.Pattern == "" && !declared.CV.IsKnown():
 		e.setSpacing(seen.CV)
 	}
-	if !run.Config.Workload.InputTokens.IsKnown() {
+}
+
+// observeLengths adds the mean token counts, where none is declared or the mean is far from it.
+func (e *Entry) observeLengths(run *schema.Run, checks Checks) {
+	kept := func(key string, mean schema.Optional[float64]) bool {
+		return known(e.Conditions[key]) && condition{tolerance: lengthTolerance}.agree(e.Conditions[key], schema.Condition{Number: mean})
+	}
+	if !kept(InputTokens, run.Work.MeanInputTokens) {
 		e.set(measuredInput, run.Work.MeanInputTokens)
 	}
-	if !run.Config.Workload.OutputTokens.IsKnown() || fired(run, "short-output") {
+	if !kept(OutputTokens, run.Work.MeanOutputTokens) || checks.fired("short-output") {
 		e.set(measuredOutput, run.Work.MeanOutputTokens)
 	}
 }
@@ -122,7 +152,7 @@ func (e *Entry) setSpacing(cv schema.Optional[float64]) {
 }
 
 // takeFigures prefers our own figure to the reported one.
-func (e *Entry) takeFigures(run *schema.Run) {
+func (e *Entry) takeFigures(run *schema.Run, checks Checks) {
 	for _, f := range run.Figures {
 		switch {
 		case f.Name == "error_rate":
@@ -131,7 +161,7 @@ func (e *Entry) takeFigures(run *schema.Run) {
 			e.Figures[f.Name] = Figure{Value: f.Reported, Reported: true}
 		}
 	}
-	hasRows := !fired(run, "no-trace") && (run.Series != nil || run.Latency.E2E.Success.Count.IsKnown() ||
+	hasRows := !checks.fired("no-trace") && (run.Series != nil || run.Latency.E2E.Success.Count.IsKnown() ||
 		slices.ContainsFunc(run.Files, func(f schema.File) bool { return f.Role == schema.TraceFile }))
 	take := func(key string, value schema.Optional[float64]) {
 		if v, ok := value.Get(); ok {

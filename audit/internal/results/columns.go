@@ -19,6 +19,8 @@ const (
 	unitColumn
 	reproduced
 	currency
+	// failureCount has no total to go with it, so it gives no share.
+	failureCount
 )
 
 // column is what a header means.
@@ -80,8 +82,9 @@ var (
 		{whole(`(itl|tbt|inter ?token|time between tokens)( latency)?`), "itl"},
 		{whole(`(e2el?|end to end)( latency)?|(request |total )?latency|response time`), "e2e"},
 	}
-	statistic = regexp.MustCompile(`(^| )(mean|avg|average|median|med|min|max|sl[oa]|p ?(\d+(?:\.\d+)?)|(\d+(?:\.\d+)?)(?:th)? (?:percentile|pct))( |$)`)
-	costName  = whole(`(?:(usd|eur) )?(?:cost )?per (?:success|successful request)(?: (usd|eur))?`)
+	statistic     = regexp.MustCompile(`(^| )(mean|avg|average|median|med|min|max|sl[oa]|p ?(\d+(?:\.\d+)?)|(\d+(?:\.\d+)?)(?:th)? (?:percentile|pct))( |$)`)
+	costName      = whole(`(?:(usd|eur) )?(?:cost )?per (?:success|successful request)(?: (usd|eur))?`)
+	failureCounts = whole(`((num|number of|total) )?((request )?(errors|failures|timeouts)|(failed|rejected|errored|dropped)( requests)?|(error|failure) count)`)
 	// settings are plainly conditions, though a config has no key for them.
 	settings = whole(`(max )?batch( size)?|bs|[tpde]p( size)?|(tensor|pipeline|data) parallel(ism| size)?|(num|number of) (gpus?|nodes|replicas|prompts|requests)|` +
 		`gpu count|replicas|nodes|(max |context |seq |sequence )+(len|length|tokens)|temperature|scenario|task|burstiness|duration|(engine |framework )?version`)
@@ -115,6 +118,8 @@ func meaningOf(header string) column {
 		c.role, c.key = figure, compare.Throughput
 	case u.dimension == share && slices.Contains([]string{"errors", "error", "failures", "failed", "success"}, name):
 		c.role, c.key = figure, compare.Failures
+	case u == unit{} && failureCounts.MatchString(name):
+		c.role = failureCount
 	case settings.MatchString(name):
 		c.role, c.key = textCondition, ownKey(header)
 	}

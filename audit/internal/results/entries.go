@@ -59,6 +59,7 @@ func (r *reader) cell(row row, wanted role) string {
 func (r *reader) entry(row row) (compare.Entry, error) {
 	e := compare.Entry{
 		Repeat:     schema.Repeat{Name: row.place, Location: schema.Location{Path: r.path, Line: row.line}},
+		Unread:     map[string]string{},
 		Conditions: map[string]schema.Condition{}, Figures: map[string]compare.Figure{}, Currency: find.Redact(r.cell(row, currency)),
 	}
 	if r.section != "" {
@@ -68,7 +69,16 @@ func (r *reader) entry(row row) (compare.Entry, error) {
 		var err error
 		switch cell := row.cells[k]; {
 		case isBlank(cell):
+		case c.role == unread && c.mayBeCondition():
+			e.Unread[strconv.Quote(find.Redact(c.header))] = cell
+		case c.role == failureCount:
+			if count, _, ok := readQuantity(cell, true); ok && count > 0 {
+				e.Cautions = append(e.Cautions, fmt.Sprintf("its table shows failures under %q", find.Redact(c.header)))
+			}
 		case c.role == textCondition:
+			if c.key == compare.Hardware && strings.EqualFold(c.header, "GPUs") && smallInteger.MatchString(cell) {
+				cell += " × GPU"
+			}
 			text := strings.TrimPrefix(e.Conditions[c.key].Text+" "+find.Redact(cell), " ")
 			e.Conditions[c.key] = schema.Condition{Text: text}
 		case c.role == numberCondition:

@@ -10,6 +10,22 @@ import (
 	"github.com/traceaudit/traceaudit/schema"
 )
 
+// Rules explains the findings that only a table can have.
+var Rules = []schema.Rule{
+	{
+		ID: "unit-conflict", Level: schema.Warning, Fires: "A results table's unit column contradicts the header of its figure.",
+		Why: "One of the two is wrong, so the figure may not measure what its name says.", Mend: "Correct the header or the unit column.",
+	},
+	{
+		ID: "unit-unstated", Level: schema.Warning, Fires: "A results table gives a goodput or throughput without a unit.",
+		Why: "Requests and tokens per second lie orders of magnitude apart.", Mend: "End the header with its unit, such as (req/s) or (tok/s).",
+	},
+	{
+		ID: "not-reproduced", Level: schema.Warning, Fires: "A results table says that a result has not been reproduced.",
+		Why: "The figure rests on its owner's runs alone.", Mend: "Publish what it takes to repeat the runs, and have someone else do so.",
+	},
+}
+
 // count notes what a row admits, or leaves undefined.
 func (r *reader) count(e compare.Entry, row row) {
 	if slices.Contains([]string{"no", "n", "false", "0", "not yet", "✗", "❌"}, strings.ToLower(r.cell(row, reproduced))) {

@@ -3,6 +3,8 @@ package results
 import (
 	"cmp"
 	"fmt"
+	"maps"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -53,7 +55,19 @@ func (r *reader) has(key string) bool {
 	return slices.ContainsFunc(r.columns, func(c column) bool { return c.key == key })
 }
 
+// mayBeCondition is false for a column that describes its row, and for one that is plainly a result.
+func (c column) mayBeCondition() bool {
+	words := wordsOf(c.header)
+	return words != "" && !asides.MatchString(words) && !outcomes.MatchString(words)
+}
+
+var (
+	outcomes     = regexp.MustCompile(`\b(score|accuracy|speedup|std|stdev|stddev|latency|throughput|goodput|completed|successful|cost|price|power|memory|util|utili[sz]ation)\b`)
+	smallInteger = whole(`\d{1,6}`)
+)
+
 // partsRows reports whether a column holds a few short labels, and one system was measured under several of them.
+// Numbers are labels where each stands in several rows, as the steps of a sweep do and results don't.
 func (r *reader) partsRows(k int) bool {
 	const longestLabel = 40
 	words := wordsOf(r.columns[k].header)
@@ -61,19 +75,20 @@ func (r *reader) partsRows(k int) bool {
 		return false
 	}
 	name := slices.IndexFunc(r.columns, func(c column) bool { return c.key == compare.Name })
-	labels, first, varies := map[string]bool{}, map[string]string{}, false
+	labels, first, varies, numbers := map[string]int{}, map[string]string{}, false, false
 	for _, row := range r.rows {
 		cell, system := row.cells[k], ""
-		if _, _, numeric := readQuantity(cell, true); numeric || len(cell) > longestLabel {
+		_, _, numeric := readQuantity(cell, true)
+		if numbers = numbers || numeric; len(cell) > longestLabel || numeric && !r.columns[k].mayBeCondition() {
 			return false
 		}
 		if name >= 0 {
 			system = row.cells[name]
 		}
 		if !isBlank(cell) {
-			labels[cell], first[system] = true, cmp.Or(first[system], cell)
+			labels[cell], first[system] = labels[cell]+1, cmp.Or(first[system], cell)
 			varies = varies || first[system] != cell
 		}
 	}
-	return varies && len(labels) < len(r.rows)
+	return varies && len(labels) < len(r.rows) && (!numbers || slices.Min(slices.Collect(maps.Values(labels))) > 1)
 }
