@@ -24,11 +24,12 @@ type reader struct {
 
 func (t *Table) add(s sheet) error {
 	r := reader{sheet: s}
+	r.leaveOutTotals()
 	if err := r.settleColumns(); err != nil {
 		return err
 	}
 	seen := map[string]int{}
-	for _, row := range s.rows {
+	for _, row := range r.rows {
 		e, err := r.entry(row)
 		if err != nil {
 			return err
@@ -40,7 +41,7 @@ func (t *Table) add(s sheet) error {
 		t.Entries = append(t.Entries, e)
 	}
 	if len(r.unitless) > 0 {
-		for _, e := range t.Entries[len(t.Entries)-len(s.rows):] {
+		for _, e := range t.Entries[len(t.Entries)-len(r.rows):] {
 			e.Conditions[compare.UnitsOf] = schema.Condition{Text: s.path}
 		}
 	}

@@ -2,6 +2,7 @@ package results
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"html"
 	"strings"
@@ -24,7 +25,8 @@ func readPage(f *store.File) (sheets []sheet, err error) {
 	if err != nil {
 		return nil, err
 	}
-	heading := ""
+	page = []byte(lineEnds.Replace(string(page)))
+	lines, heading := strings.Split(string(page), "\n"), ""
 	root := goldmark.New(goldmark.WithExtensions(extension.Table)).Parser().Parse(text.NewReader(page))
 	err = ast.Walk(root, func(node ast.Node, entering bool) (ast.WalkStatus, error) {
 		if !entering {
@@ -34,11 +36,40 @@ func readPage(f *store.File) (sheets []sheet, err error) {
 		case ast.KindHeading:
 			heading = find.Redact(textOf(node, page))
 		case tables.KindTable:
-			sheets = append(sheets, sheetOf(node, page, f.Path, heading))
+			s := sheetOf(node, page, f.Path, heading)
+			sheets = append(sheets, s)
+			if s.hasFigures() {
+				return ast.WalkSkipChildren, cmp.Or(s.checkWidths(lines), strayRow(node.NextSibling(), page, f.Path))
+			}
 		}
 		return ast.WalkContinue, nil
 	})
 	return sheets, err
+}
+
+var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+
+// checkWidths refuses a row with too many cells: the parser drops the last, and the others may stand under wrong headers.
+func (s sheet) checkWidths(lines []string) error {
+	for _, r := range s.rows {
+		written := strings.TrimLeft(strings.ReplaceAll(lines[min(r.line, len(lines))-1], `\|`, ""), "> \t")
+		if cells := strings.Count(strings.TrimRight(strings.TrimPrefix(written, "|"), "| \t"), "|") + 1; cells > len(s.columns) {
+			return fmt.Errorf(`%s: the row has %d cells and the header %d. Write a | inside a cell as \|.`, r.place, cells, len(s.columns))
+		}
+	}
+	return nil
+}
+
+// strayRow refuses rows that a blank line has cut off from their table, since Markdown takes them for prose.
+func strayRow(next ast.Node, page []byte, path string) error {
+	if next == nil || next.Kind() != ast.KindParagraph || next.Lines().Len() == 0 {
+		return nil
+	}
+	start := next.Lines().At(0).Start
+	if !bytes.HasPrefix(page[start:], []byte("|")) {
+		return nil
+	}
+	return fmt.Errorf("%s:%d: this row is cut off from its table. Remove the blank line above it.", path, 1+bytes.Count(page[:start], []byte("\n")))
 }
 
 func sheetOf(node ast.Node, page []byte, path, heading string) sheet {

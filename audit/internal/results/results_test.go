@@ -20,6 +20,7 @@ func TestFigures(t *testing.T) {
 		want              float64
 	}{
 		{"Goodput (req/s)", "**0.87**", "goodput", 0.87},
+		{"Effective goodput (req/s)", "2", "goodput", 2},
 		{"goodput [tok/s]", "900", "token_goodput", 900},
 		{"Throughput", "120 req/min", "throughput", 2},
 		{"Output tokens/s", "1,234.5", "output_throughput", 1234.5},
@@ -88,6 +89,25 @@ func TestTracesAreNoResults(t *testing.T) {
 		head, err := table.Look(file)
 		if err != nil || Holds(file, head) != want {
 			t.Errorf("%q: want %v (%v)", text, want, err)
+		}
+	}
+}
+
+func TestNoRowOfAPageIsLostOrShifted(t *testing.T) {
+	const start = "|System|Goodput (req/s)|\n|-|-|\n|A|1|\n"
+	for _, test := range []struct {
+		page, refusal string
+		entries       int
+	}{
+		{start + "|B\\|C|2|\n\nProse.\n", "", 2},
+		{strings.ReplaceAll(start+"|B|2|\n", "\n", "\r"), "", 2},
+		{start + "|B|2|\n|**Total**|3|\n", "", 2},
+		{start + "|B|8|2|\n", "t.md:4: the row has 3 cells", 0},
+		{start + "\n|B|2|\n", "t.md:5: this row is cut off", 0},
+	} {
+		got, err := Read(store.FromBytes("t.md", []byte(test.page)))
+		if err != nil && (test.refusal == "" || !strings.Contains(err.Error(), test.refusal)) || err == nil && len(got.Entries) != test.entries {
+			t.Errorf("%q: got %+v, %v", test.page, got, err)
 		}
 	}
 }

@@ -31,6 +31,10 @@ type sheet struct {
 	section string
 }
 
+func (s sheet) hasFigures() bool {
+	return slices.ContainsFunc(s.columns, func(c column) bool { return c.role == figure })
+}
+
 type row struct {
 	place string
 	line  int
@@ -80,7 +84,7 @@ func Read(f *store.File) (*Table, error) {
 	}
 	t := &Table{}
 	sheets = slices.DeleteFunc(sheets, func(s sheet) bool {
-		idle := len(s.rows) == 0 || !slices.ContainsFunc(s.columns, func(c column) bool { return c.role == figure })
+		idle := len(s.rows) == 0 || !s.hasFigures()
 		if idle {
 			t.Notes = append(t.Notes, fmt.Sprintf("%s: the table %q has no figures, and was not read.", f.Path, s.section))
 		}
