@@ -1,6 +1,6 @@
 export CGO_ENABLED := 0
 
-.PHONY: build install test test-cluster calibrate lint fmt generate bench dist ci clean
+.PHONY: build install test fuzz test-cluster calibrate lint fmt generate bench dist ci clean
 
 build:
 	go build -trimpath -o traceaudit ./cmd/traceaudit
@@ -14,6 +14,17 @@ test:
 # Runs the Slurm recipe on this machine. docs/cluster.md says what it needs.
 test-cluster: build
 	docs/cluster/slurm/test.sh ./traceaudit
+
+# Runs each fuzz target in turn. FUZZ picks some by a pattern.
+FUZZTIME ?= 10m
+FUZZ ?= ^Fuzz
+fuzz:
+	@set -e; for package in ./schema ./audit/internal/table ./audit; do \
+		for target in $$(go test -list '$(FUZZ)' $$package | grep ^Fuzz); do \
+			echo "$$package $$target"; \
+			go test -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 5s $$package; \
+		done; \
+	done
 
 # Prints the tables of docs/calibration.md.
 calibrate:

@@ -15,6 +15,7 @@ import (
 
 	"github.com/traceaudit/traceaudit/audit/internal/find"
 	"github.com/traceaudit/traceaudit/audit/internal/measure"
+	"github.com/traceaudit/traceaudit/audit/internal/store"
 	"github.com/traceaudit/traceaudit/schema"
 )
 
@@ -34,6 +35,8 @@ type Options struct {
 	FailOn schema.Gate
 	// Jobs limits the work done at once. The default is the number of processors. It never changes the report.
 	Jobs int
+	// Limits bound what one file may hold.
+	Limits Limits
 	// Shard audits only a slice of the inputs. [Merge] joins the slices' reports.
 	Shard Shard
 	// Cache is a folder in which to keep each input's result, by the hashes of its files, the settings and the version.
@@ -42,6 +45,16 @@ type Options struct {
 	Progress func(Progress)
 	// Stdin is read for the path "-".
 	Stdin io.Reader
+}
+
+// Limits bound what one file of evidence may hold. A zero stands for the default, which docs/limits.md gives.
+type Limits struct {
+	// Line bounds, in bytes, one line of a text file and one string or row of a JSON document.
+	Line int64
+	// Rows bounds the rows of a file.
+	Rows int64
+	// Expanded bounds, in bytes, what a compressed file expands to, or an archive with all that is packed in it.
+	Expanded int64
 }
 
 // Check audits the runs under the paths: traces, configs, or folders of them.
@@ -68,7 +81,9 @@ func Check(ctx context.Context, paths []string, opts Options) (*schema.Report, e
 			return nil, err
 		}
 	}
-	found, err := find.Runs(ctx, paths, find.Options{Config: opts.Config, Set: opts.Set, FollowUp: opts.FollowUp, Stdin: opts.Stdin, Jobs: p.jobs})
+	found, err := find.Runs(ctx, paths, find.Options{
+		Config: opts.Config, Set: opts.Set, FollowUp: opts.FollowUp, Stdin: opts.Stdin, Jobs: p.jobs, Limits: store.Limits(opts.Limits),
+	})
 	if err != nil {
 		return nil, err
 	}

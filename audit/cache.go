@@ -30,7 +30,7 @@ func openCache(opts Options, demands []demand) (*cache, error) {
 	if err := os.MkdirAll(c.dir, 0o777); err != nil {
 		return nil, cacheError(opts.Cache, err)
 	}
-	c.settings = fmt.Appendf(nil, "%s %q %#v", build(), opts.Set, opts.Policy.Tolerance)
+	c.settings = fmt.Appendf(nil, "%s %q %#v %v", build(), opts.Set, opts.Policy.Tolerance, opts.Limits)
 	for _, d := range demands {
 		c.settings = fmt.Appendf(c.settings, " %#v %#v %#v", d.claim, d.location, d.file)
 	}

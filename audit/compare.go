@@ -11,7 +11,6 @@ import (
 	"github.com/traceaudit/traceaudit/audit/internal/compare"
 	"github.com/traceaudit/traceaudit/audit/internal/results"
 	"github.com/traceaudit/traceaudit/audit/internal/say"
-	"github.com/traceaudit/traceaudit/audit/internal/source"
 	"github.com/traceaudit/traceaudit/audit/internal/store"
 	"github.com/traceaudit/traceaudit/audit/internal/table"
 	"github.com/traceaudit/traceaudit/schema"
@@ -31,7 +30,7 @@ type CompareOptions struct {
 // An input that can't be read goes to the comparison's Errors. Compare itself fails when the options are wrong, or
 // ctx ends.
 func Compare(ctx context.Context, paths []string, opts CompareOptions) (*schema.Comparison, error) {
-	in := comparands{stdin: opts.Stdin}
+	in := comparands{stdin: opts.Stdin, limits: store.Limits(opts.Limits)}
 	for _, path := range paths {
 		if err := in.add(path); err != nil {
 			in.errors = append(in.errors, schema.InputError{Path: path, Message: err.Error()})
@@ -105,6 +104,7 @@ type comparands struct {
 	// evidence holds the paths that are left to audit.
 	evidence []string
 	stdin    io.Reader
+	limits   store.Limits
 	stored   []schema.Run
 	tables   []resultsTable
 	files    []schema.File
@@ -127,6 +127,7 @@ func (in *comparands) add(path string) error {
 	}
 	var head *table.Sniff
 	if file != nil {
+		file = file.Within(in.limits)
 		head, _ = table.Look(file)
 	}
 	isOurs := head != nil && head.Has("version", "tool_version", "passed")
@@ -169,7 +170,7 @@ func (in *comparands) addReport(file *store.File, head *table.Sniff) error {
 	if head.Has("verdict", "by") {
 		return fmt.Errorf("%s: this is a comparison. Name its inputs instead.", file.Path)
 	}
-	data, err := source.ReadAll(file)
+	data, err := file.ReadAll()
 	if err != nil {
 		return err
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/traceaudit/traceaudit/audit/internal/find"
 	"github.com/traceaudit/traceaudit/audit/internal/source"
+	"github.com/traceaudit/traceaudit/audit/internal/store"
 	"github.com/traceaudit/traceaudit/audit/internal/table"
 	"github.com/traceaudit/traceaudit/audit/internal/trace"
 )
@@ -23,14 +24,15 @@ const (
 	Arrow   TraceFormat = "arrow"
 )
 
-// ConvertOptions are the settings of a conversion. Config, Set, Jobs and Stdin are as in [Options].
+// ConvertOptions are the settings of a conversion. Config, Set, Jobs, Stdin and Limits are as in [Options].
 type ConvertOptions struct {
 	Config string
 	Set    []string
 	// Run picks one of several runs, counted from 1 in the order of the report.
-	Run   int
-	Jobs  int
-	Stdin io.Reader
+	Run    int
+	Jobs   int
+	Stdin  io.Reader
+	Limits Limits
 }
 
 // Conversion is a run that is ready to be written as a canonical trace.
@@ -45,7 +47,9 @@ type Conversion struct {
 
 // Convert reads one run under the path. Auditing what it writes gives the same counts and latencies.
 func Convert(ctx context.Context, path string, opts ConvertOptions) (*Conversion, error) {
-	units, err := unitsAt(ctx, path, find.Options{Config: opts.Config, Set: opts.Set, Stdin: opts.Stdin, Jobs: opts.Jobs})
+	units, err := unitsAt(ctx, path, find.Options{
+		Config: opts.Config, Set: opts.Set, Stdin: opts.Stdin, Jobs: opts.Jobs, Limits: store.Limits(opts.Limits),
+	})
 	if err != nil {
 		return nil, err
 	}

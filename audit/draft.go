@@ -12,20 +12,22 @@ import (
 	"github.com/traceaudit/traceaudit/audit/internal/find"
 	"github.com/traceaudit/traceaudit/audit/internal/measure"
 	"github.com/traceaudit/traceaudit/audit/internal/source"
+	"github.com/traceaudit/traceaudit/audit/internal/store"
 	"github.com/traceaudit/traceaudit/audit/internal/trace"
 	"github.com/traceaudit/traceaudit/schema"
 )
 
 // DraftOptions are the settings of a draft. They are as in [Options].
 type DraftOptions struct {
-	Jobs  int
-	Stdin io.Reader
+	Jobs   int
+	Stdin  io.Reader
+	Limits Limits
 }
 
 // Draft returns a valid YAML config for one trace, for its owner to complete. It fills in the column mapping and
 // declares nothing: what the trace shows stands in comments. A config beside the trace plays no part.
 func Draft(ctx context.Context, path string, opts DraftOptions) ([]byte, error) {
-	units, err := unitsAt(ctx, path, find.Options{NoConfig: true, Stdin: opts.Stdin, Jobs: opts.Jobs})
+	units, err := unitsAt(ctx, path, find.Options{NoConfig: true, Stdin: opts.Stdin, Jobs: opts.Jobs, Limits: store.Limits(opts.Limits)})
 	if err != nil {
 		return nil, err
 	}

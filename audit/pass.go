@@ -6,7 +6,9 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/traceaudit/traceaudit/audit/internal/contain"
 	"github.com/traceaudit/traceaudit/audit/internal/find"
+	"github.com/traceaudit/traceaudit/schema"
 )
 
 // Progress counts an audit's inputs. An input is the files that are read together; most hold one run.
@@ -60,7 +62,13 @@ func (p *pass) one(ctx context.Context, unit *find.Unit) (result, error) {
 			return result{runs: runs}, nil
 		}
 	}
-	r := p.unit(ctx, unit)
+	var r result
+	if err := contain.Panic(unit.Path(), func() error {
+		r = p.unit(ctx, unit)
+		return nil
+	}); err != nil {
+		r.errors = []schema.InputError{{Path: unit.Path(), Message: err.Error()}}
+	}
 	// An error may pass, as a dropped connection does, so it is never kept.
 	if cacheable && len(r.errors) == 0 {
 		if err := p.cache.store(entry, r.runs); err != nil {

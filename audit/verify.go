@@ -20,8 +20,9 @@ import (
 
 // VerifyOptions are the settings of a verification. They are as in [Options]; all others come from the report.
 type VerifyOptions struct {
-	Jobs  int
-	Stdin io.Reader
+	Jobs   int
+	Stdin  io.Reader
+	Limits Limits
 }
 
 // Verification is how a stored report compares with a new audit. The report holds when there are no Files and no Values.
@@ -69,6 +70,7 @@ func sameLocation(d Difference) bool {
 func optionsOf(r *schema.Report, opts VerifyOptions) (Options, error) {
 	s := r.Settings
 	again := Options{Config: s.Config, Set: s.Set, FollowUp: s.FollowUp, Policy: policyOf(r), FailOn: r.FailOn, Jobs: opts.Jobs}
+	again.Limits = opts.Limits
 	if r.Shard != nil {
 		again.Shard = Shard{r.Shard.Index, r.Shard.Count}
 	}

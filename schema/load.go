@@ -56,6 +56,10 @@ func LoadPolicy(path string) (Policy, error) {
 	if err != nil {
 		return Policy{}, err
 	}
+	return parsePolicy(path, data)
+}
+
+func parsePolicy(path string, data []byte) (Policy, error) {
 	root, err := parseDocument(path, data)
 	if err != nil {
 		return Policy{}, err

@@ -285,16 +285,30 @@ func TestParseReport(t *testing.T) {
 	}
 }
 
-func FuzzParseConfig(f *testing.F) {
-	for _, sample := range []string{sampleYAML, sampleJSON, sampleTOML} {
-		f.Add(sample)
+// FuzzLoad reads a text as a config, a policy, a stored report and the values of --set.
+func FuzzLoad(f *testing.F) {
+	const policy = "fail_on: warning\nseverity: {rate-gap: note}\nwaivers:\n- {rule: rate-gap, reason: agreed, expires: 2030-01-01}\n"
+	report, err := json.Marshal(Report{
+		Version: Version, FailOn: FailOnError, Settings: Settings{Paths: []string{"t"}}, Errors: []InputError{{"t", "t: cut"}}, Runs: []Run{},
+	})
+	if err != nil {
+		f.Fatal(err)
+	}
+	for _, seed := range []string{sampleYAML, sampleJSON, sampleTOML, policy, string(report), "a: &a [1]\nb: [*a, *a]", "arrival.rate=80/s\nslo.ttft=2s"} {
+		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		config, err := ParseConfig("config", []byte(text))
-		if err == nil {
+		config, configErr := ParseConfig("file", []byte(text))
+		if configErr == nil {
 			checkRoundTrip(t, config)
-		} else if !strings.HasPrefix(err.Error(), "config:") {
-			t.Errorf("the error names no place: %v", err)
 		}
+		_, policyErr := parsePolicy("file", []byte(text))
+		_, reportErr := ParseReport("file", []byte(text))
+		for _, err := range []error{configErr, policyErr, reportErr} {
+			if err != nil && !strings.HasPrefix(err.Error(), "file:") {
+				t.Errorf("the error names no place: %v", err)
+			}
+		}
+		_, _ = ParseSettings(strings.Split(text, "\n"))
 	})
 }

@@ -28,7 +28,7 @@ folder. Flags may stand before or after the paths.
   traceaudit check results/ --fail-on warning -o report.json
 
 Exit status: 0 the gate passed, 1 it failed, 2 something could not be audited.`,
-		Flags: append([]cli.Flag{
+		Flags: append(withLimitFlags(
 			&cli.PathFlag{Name: "config", Usage: "take the owner's declarations from `FILE` (YAML, JSON or TOML)"},
 			&cli.StringSliceFlag{Name: "set", Usage: "declare one config key as `KEY=VALUE`, over the config; repeatable", KeepSpace: true},
 			&cli.PathFlag{Name: "policy", Usage: "apply the reviewer's gate, demands and waivers in `FILE`"},
@@ -37,7 +37,7 @@ Exit status: 0 the gate passed, 1 it failed, 2 something could not be audited.`,
 			jobsFlag(),
 			&cli.StringFlag{Name: "shard", Usage: "audit slice `I/N` of the runs, with I from 0; render merges the slices"},
 			&cli.PathFlag{Name: "cache", Usage: "keep results in `DIR`, and audit only what has changed"},
-		}, outputFlags()...),
+		), outputFlags()...),
 		Action: check,
 	}
 }
@@ -84,6 +84,9 @@ func auditOptions(c *cli.Context) (opts audit.Options, err error) {
 		}
 	}
 	if opts.Jobs, err = jobsOf(c); err != nil {
+		return opts, err
+	}
+	if opts.Limits, err = limitsOf(c); err != nil {
 		return opts, err
 	}
 	if c.IsSet("fail-on") {

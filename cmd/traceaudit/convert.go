@@ -27,7 +27,7 @@ error texts. Auditing the result gives the same counts and latencies.
   traceaudit convert profile_export.jsonl -o trace.parquet
   traceaudit convert requests.csv --config audit.yaml -o trace.arrow
   traceaudit convert sweep.json --run 3 -o jsonl=-`,
-		Flags: []cli.Flag{
+		Flags: withLimitFlags(
 			&cli.PathFlag{
 				Name: "output", Aliases: []string{"o"},
 				Usage: "write to `FILE`, which ends in .parquet, .jsonl or .arrow; NAME=FILE names the format",
@@ -35,7 +35,7 @@ error texts. Auditing the result gives the same counts and latencies.
 			&cli.PathFlag{Name: "config", Usage: "take the column mapping and the load from `FILE`"},
 			&cli.StringSliceFlag{Name: "set", Usage: "declare one config key as `KEY=VALUE`, over the config; repeatable", KeepSpace: true},
 			&cli.StringFlag{Name: "run", Usage: "take run `N` of several, counted from 1"},
-		},
+		),
 		Action: convert,
 	}
 }
@@ -45,6 +45,9 @@ func convert(c *cli.Context) (err error) {
 		return errors.New("convert needs one trace and an output, as in traceaudit convert results.json -o trace.parquet.")
 	}
 	path, opts := c.Args().First(), audit.ConvertOptions{Config: c.Path("config"), Set: c.StringSlice("set"), Stdin: os.Stdin}
+	if opts.Limits, err = limitsOf(c); err != nil {
+		return err
+	}
 	if c.IsSet("run") {
 		if opts.Run, err = strconv.Atoi(c.String("run")); err != nil || opts.Run < 1 {
 			return fmt.Errorf("--run is %q. Give the number of a run, counted from 1.", c.String("run"))

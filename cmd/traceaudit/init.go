@@ -18,12 +18,17 @@ func initCommand() *cli.Command {
 the trace shows in comments. The intended load is left for the run's owner to declare.
 
   traceaudit init requests.csv > audit.yaml`,
+		Flags: withLimitFlags(),
 		Action: func(c *cli.Context) error {
 			if c.NArg() != 1 {
 				return errors.New("init needs one trace. Give its path, or - for standard input.")
 			}
+			limits, err := limitsOf(c)
+			if err != nil {
+				return err
+			}
 			config, err := untilInterrupted(c.Context, "Nothing was written.", func() ([]byte, error) {
-				return audit.Draft(c.Context, c.Args().First(), audit.DraftOptions{Stdin: os.Stdin})
+				return audit.Draft(c.Context, c.Args().First(), audit.DraftOptions{Stdin: os.Stdin, Limits: limits})
 			})
 			if err == nil {
 				_, err = c.App.Writer.Write(config)

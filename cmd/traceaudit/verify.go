@@ -31,7 +31,7 @@ or keep the report there.
   traceaudit verify report.json < trace.jsonl    if check read standard input
 
 Exit status: 0 the same, 1 something differs, 2 the report or its evidence can't be read.`,
-		Flags:  []cli.Flag{&cli.BoolFlag{Name: "details", Usage: "list every difference, however many"}, jobsFlag()},
+		Flags:  withLimitFlags(&cli.BoolFlag{Name: "details", Usage: "list every difference, however many"}, jobsFlag()),
 		Action: verify,
 	}
 }
@@ -46,6 +46,9 @@ func verify(c *cli.Context) error {
 		return err
 	}
 	opts := audit.VerifyOptions{Jobs: jobs}
+	if opts.Limits, err = limitsOf(c); err != nil {
+		return err
+	}
 	if path != "-" && !isatty.IsTerminal(os.Stdin.Fd()) {
 		opts.Stdin = os.Stdin
 	}

@@ -2,6 +2,7 @@ package find
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
@@ -62,7 +63,7 @@ func (f *finder) searchArchive(ctx context.Context, archive *entry, beside loade
 func (f *finder) archiveUnits(ctx context.Context, d *folder, archive *entry) []*Unit {
 	t, err := inArchive(archive, f.configBeside(d, []*entry{archive}))
 	if err != nil {
-		if !archive.namedAsEvidence() {
+		if !archive.namedAsEvidence() && !errors.Is(err, store.ErrLimit) {
 			return nil // Spreadsheets and model weights are zips too.
 		}
 		return []*Unit{failed(archive.Path, archive.id, err)}

@@ -153,7 +153,7 @@ func TestExpansionIsBounded(t *testing.T) {
 	_, err := w.CreateRaw(&zip.FileHeader{Name: "t.jsonl", Method: zip.Deflate, UncompressedSize64: 2 << 30})
 	must(t, errors.Join(err, w.Close()))
 	enter(t, fileSet{"r.zip": out.String()})
-	wantFound(t, "r.zip", Options{}, "", "r.zip: the archive expands to over")
+	wantFound(t, "r.zip", Options{}, "", "r.zip: it expands past the limit of 1.5 GiB")
 }
 
 func TestOnlyDamagedEvidenceIsAnError(t *testing.T) {

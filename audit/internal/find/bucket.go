@@ -59,7 +59,7 @@ func (f *finder) bucketOf(ctx context.Context, url string) (*bucket, string, err
 		if f.buckets == nil {
 			f.buckets = map[store.Address]*bucket{}
 		}
-		f.buckets[address] = newBucket(opened)
+		f.buckets[address] = newBucket(opened, f.opts.Limits)
 	}
 	return f.buckets[address], key, nil
 }

@@ -15,7 +15,8 @@ import (
 // bucket sees the keys of a bucket as files in folders. Names are those of io/fs, from the bucket's root.
 type bucket struct {
 	*store.Bucket
-	trees map[string]*tree
+	limits store.Limits
+	trees  map[string]*tree
 
 	mu     sync.Mutex
 	levels map[string]*level
@@ -30,9 +31,9 @@ type level struct {
 	err     error
 }
 
-func newBucket(opened *store.Bucket) *bucket {
+func newBucket(opened *store.Bucket, limits store.Limits) *bucket {
 	return &bucket{
-		Bucket: opened, trees: map[string]*tree{},
+		Bucket: opened, limits: limits, trees: map[string]*tree{},
 		levels: map[string]*level{}, files: map[string]*store.File{}, whole: map[string]bool{},
 	}
 }
@@ -159,7 +160,7 @@ func (b *bucket) open(name string) (*store.File, error) {
 	defer b.mu.Unlock()
 	switch {
 	case b.files[name] != nil:
-		return b.files[name], nil
+		return b.files[name].Within(b.limits), nil
 	case err == nil:
 		return nil, fmt.Errorf("%s: this is a folder. Name a file.", b.PathOf(name))
 	case errors.Is(err, fs.ErrNotExist):

@@ -1,10 +1,12 @@
 package find
 
 import (
+	"errors"
 	"path"
 	"slices"
 	"strings"
 
+	"github.com/traceaudit/traceaudit/audit/internal/contain"
 	"github.com/traceaudit/traceaudit/audit/internal/source"
 	"github.com/traceaudit/traceaudit/audit/internal/store"
 	"github.com/traceaudit/traceaudit/audit/internal/table"
@@ -35,7 +37,17 @@ type entry struct {
 	err error
 }
 
-func recognise(file located) *entry {
+func recognise(file located) (e *entry) {
+	if err := contain.Panic(file.Path, func() error {
+		e = byHead(file)
+		return nil
+	}); err != nil {
+		return &entry{located: file, kind: unreadableFile, err: err}
+	}
+	return e
+}
+
+func byHead(file located) *entry {
 	e := &entry{located: file}
 	head, err := table.Look(file.largest())
 	switch {
@@ -101,7 +113,7 @@ func (e *entry) namedAsEvidence() bool {
 
 // mayHaveBeenEvidence judges a file that is empty or can't be read: by its name, and by what comes before the damage.
 func (e *entry) mayHaveBeenEvidence() bool {
-	if e.namedAsEvidence() {
+	if e.namedAsEvidence() || errors.Is(e.err, contain.ErrBug) {
 		return true
 	}
 	head, _ := e.Head() // The entry has this error already.

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/traceaudit/traceaudit/audit/internal/contain"
 	"github.com/traceaudit/traceaudit/audit/internal/store"
 	"github.com/traceaudit/traceaudit/schema"
 )
@@ -25,7 +26,8 @@ type Options struct {
 	// Stdin is read for the path "-".
 	Stdin io.Reader
 	// Jobs is how many goroutines to keep busy; 0 means one for each processor.
-	Jobs int
+	Jobs   int
+	Limits store.Limits
 }
 
 // Found is what the paths hold.
@@ -40,6 +42,7 @@ type Found struct {
 // finder holds what the paths of one audit share.
 type finder struct {
 	opts Options
+	disk disk
 	// config and settings are --config and --set, and nil without them.
 	config, settings *layer
 	followUp         located
@@ -53,7 +56,7 @@ type finder struct {
 
 // Runs finds the evidence at the paths. It returns an error only for bad options, or when ctx ends.
 func Runs(ctx context.Context, paths []string, opts Options) (*Found, error) {
-	f, err := newFinder(opts)
+	f, err := newFinder(paths, opts)
 	if err != nil {
 		return nil, err
 	}
@@ -64,7 +67,11 @@ func Runs(ctx context.Context, paths []string, opts Options) (*Found, error) {
 			continue
 		}
 		asked[path] = true
-		units, err := f.unitsAt(ctx, path)
+		var units []*Unit
+		err := contain.Panic(shown(path), func() (err error) {
+			units, err = f.unitsAt(ctx, path)
+			return err
+		})
 		if ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
@@ -83,25 +90,25 @@ func Runs(ctx context.Context, paths []string, opts Options) (*Found, error) {
 	return found, nil
 }
 
-func newFinder(opts Options) (*finder, error) {
+func newFinder(paths []string, opts Options) (*finder, error) {
 	opts.Jobs = cmp.Or(max(opts.Jobs, 0), runtime.GOMAXPROCS(0))
-	f := &finder{opts: opts, trees: map[string]*tree{}, seen: map[string]bool{}}
+	f := &finder{opts: opts, disk: diskAround(paths, opts.Limits), trees: map[string]*tree{}, seen: map[string]bool{}}
 	var err error
 	if opts.NoConfig {
 		f.config = &layer{}
 	}
 	if opts.Config != "" {
-		if f.config, err = usersConfig(opts.Config); err != nil {
+		if f.config, err = f.disk.usersConfig(opts.Config); err != nil {
 			return nil, err
 		}
 	}
 	if len(opts.Set) > 0 {
-		if f.settings, err = usersSettings(opts.Set); err != nil {
+		if f.settings, err = f.disk.usersSettings(opts.Set); err != nil {
 			return nil, err
 		}
 	}
 	if opts.FollowUp != "" {
-		if f.followUp, err = usersFile(".", opts.FollowUp); err != nil {
+		if f.followUp, err = f.disk.usersFile(".", opts.FollowUp); err != nil {
 			return nil, err
 		}
 	}

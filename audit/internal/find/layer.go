@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/traceaudit/traceaudit/audit/internal/source"
 	"github.com/traceaudit/traceaudit/audit/internal/store"
 	"github.com/traceaudit/traceaudit/schema"
 )
@@ -30,7 +29,7 @@ func parseConfig(file *store.File) (schema.Config, error) {
 	if file.Size() > largestConfig {
 		return schema.Config{}, fmt.Errorf("%s: the file is too large to be a config. Name the trace as a path, not with --config.", file.Path)
 	}
-	data, err := source.ReadAll(file)
+	data, err := file.ReadAll()
 	if err != nil {
 		return schema.Config{}, err
 	}
@@ -47,29 +46,29 @@ func (t *tree) config(name string) (*layer, error) {
 	return &layer{config, file, func(target string) (located, error) { return t.follow(path.Dir(name), target) }}, err
 }
 
-func usersConfig(name string) (*layer, error) {
-	file, err := usersFile(".", name)
+func (d disk) usersConfig(name string) (*layer, error) {
+	file, err := d.usersFile(".", name)
 	if err != nil {
 		return nil, err
 	}
 	config, err := parseConfig(file.File)
-	return &layer{config, file, func(target string) (located, error) { return usersFile(filepath.Dir(name), target) }}, err
+	return &layer{config, file, func(target string) (located, error) { return d.usersFile(filepath.Dir(name), target) }}, err
 }
 
-func usersSettings(pairs []string) (*layer, error) {
+func (d disk) usersSettings(pairs []string) (*layer, error) {
 	config, err := schema.ParseSettings(pairs)
-	return &layer{Config: config, reach: func(target string) (located, error) { return usersFile(".", target) }}, err
+	return &layer{Config: config, reach: func(target string) (located, error) { return d.usersFile(".", target) }}, err
 }
 
 // usersFile opens a path that the user gave, which may lie anywhere.
-func usersFile(dir, name string) (located, error) {
+func (d disk) usersFile(dir, name string) (located, error) {
 	if strings.Contains(name, "://") {
 		return located{}, errors.New(Redact(name) + ": a URL can't be read. Download the file, and name the copy.")
 	}
 	if !filepath.IsAbs(name) {
 		name = filepath.Join(dir, name)
 	}
-	return onDisk(filepath.Dir(name)).locate(filepath.Base(name))
+	return disk{limits: d.limits}.tree(filepath.Dir(name)).locate(filepath.Base(name))
 }
 
 // open reaches the file that a key names. Its error starts with the key's place.

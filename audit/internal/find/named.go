@@ -26,10 +26,7 @@ func (f *finder) unitsAt(ctx context.Context, name string) ([]*Unit, error) {
 	if info, err := os.Stat(name); err == nil && info.IsDir() {
 		return f.search(ctx, f.tree(name), ".")
 	}
-	outer, inner := splitAtFile(filepath.ToSlash(name), func(name string) bool {
-		info, err := os.Stat(name)
-		return err == nil && !info.IsDir()
-	})
+	outer, inner := splitAtFile(filepath.ToSlash(name), isFileOnDisk)
 	return f.unitsOf(ctx, f.tree(filepath.Dir(outer)), filepath.Base(outer), inner)
 }
 
@@ -82,7 +79,7 @@ func (f *finder) unitsOf(ctx context.Context, t *tree, name, inner string) ([]*U
 func (f *finder) tree(dir string) *tree {
 	key := slashed(dir)
 	if f.trees[key] == nil {
-		f.trees[key] = onDisk(dir)
+		f.trees[key] = f.disk.tree(dir)
 	}
 	return f.trees[key]
 }
@@ -146,7 +143,7 @@ func (f *finder) fromStdin(ctx context.Context) ([]*Unit, error) {
 	if err != nil {
 		return nil, err
 	}
-	e := recognise(located{File: file, id: "-"})
+	e := recognise(located{File: file.Within(f.opts.Limits), id: "-"})
 	if e.kind == archiveFile {
 		return f.searchArchive(ctx, e, loaded{})
 	}

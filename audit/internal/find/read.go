@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/traceaudit/traceaudit/audit/internal/contain"
 	"github.com/traceaudit/traceaudit/audit/internal/source"
 	"github.com/traceaudit/traceaudit/audit/internal/trace"
 	"github.com/traceaudit/traceaudit/schema"
@@ -21,8 +22,10 @@ func (u *Unit) Read(ctx context.Context) ([]*trace.Evidence, error) {
 	var hashing errgroup.Group
 	var files []schema.File
 	hashing.Go(func() (err error) {
-		files, err = u.hash()
-		return err
+		return contain.Panic(u.path, func() error {
+			files, err = u.hash()
+			return err
+		})
 	})
 	all, err := u.read()
 	if err := cmp.Or(err, hashing.Wait()); err != nil {
@@ -61,6 +64,9 @@ func (u *Unit) read() ([]*trace.Evidence, error) {
 		if shared.FollowUp != nil && (run.Trace == nil || run.Trace.RequestID.Ends == nil) {
 			return nil, fmt.Errorf("%s: the run has no rows with a request_id, so the follow-up %s can't be matched to it. "+
 				"Name the field in the config, as in columns: {request_id: FIELD}, or leave the follow-up out.", u.path, u.followUp.Path)
+		}
+		if run.Trace != nil && u.files[0].parts == nil && run.Trace.Rows > u.files[0].Rows() {
+			return nil, u.files[0].TooManyRows(u.path)
 		}
 		e := shared
 		e.Format = cmp.Or(run.Format, e.Format)

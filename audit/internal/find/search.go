@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/traceaudit/traceaudit/audit/internal/contain"
 	"github.com/traceaudit/traceaudit/audit/internal/source"
 )
 
@@ -70,7 +71,9 @@ func (f *finder) survey(ctx context.Context, folders []*folder) map[*entry]*sour
 			}
 			mapping := layers{}.with(f.configBeside(d, []*entry{e}).layer, f.config, f.settings).merged().Columns
 			group.Go(func() error {
-				*shape = source.Survey(e.largest(), mapping)
+				if contain.Relay(func() { *shape = source.Survey(e.largest(), mapping) }) != nil {
+					*shape = source.Requests // Reading it meets the same bug, and reports it.
+				}
 				return nil
 			})
 		}

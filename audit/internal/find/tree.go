@@ -12,7 +12,7 @@ import (
 	"github.com/traceaudit/traceaudit/audit/internal/store"
 )
 
-// tree is a folder of evidence with all that lies under it. Names within it are those of io/fs. Only onDisk knows
+// tree is a folder of evidence with all that lies under it. Names within it are those of io/fs. Only a disk knows
 // the operating system, so an archive or a bucket needs just another constructor.
 type tree struct {
 	// path is the folder as the user would name it.
@@ -36,11 +36,11 @@ type listed struct {
 	isFolder bool
 }
 
-func onDisk(dir string) *tree {
+func (d disk) tree(dir string) *tree {
 	t := &tree{
 		path:     slashed(dir),
 		readDir:  func(name string) ([]listed, error) { return listOnDisk(dir, name) },
-		open:     func(name string) (*store.File, error) { return store.Open(path.Join(slashed(dir), name)) },
+		open:     func(name string) (*store.File, error) { return d.open(path.Join(slashed(dir), name)) },
 		identity: func(name string) string { return realPath(filepath.Join(dir, name)) },
 		folders:  map[string]*folder{},
 	}
@@ -52,7 +52,7 @@ func onDisk(dir string) *tree {
 		return info.Mode().Type(), nil
 	}
 	if name := path.Base(t.path); name != "." && name != ".." && name != "/" {
-		t.above = func() (*tree, string) { return onDisk(path.Dir(t.path)), name }
+		t.above = func() (*tree, string) { return d.tree(path.Dir(t.path)), name }
 	}
 	return t
 }

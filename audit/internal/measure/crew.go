@@ -5,6 +5,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/traceaudit/traceaudit/audit/internal/contain"
 	"github.com/traceaudit/traceaudit/audit/internal/trace"
 )
 
@@ -31,12 +32,11 @@ func (c crew) do(tasks ...func()) {
 	var group errgroup.Group
 	group.SetLimit(int(c))
 	for _, task := range tasks {
-		group.Go(func() error {
-			task()
-			return nil
-		})
+		group.Go(func() error { return contain.Relay(task) })
 	}
-	_ = group.Wait()
+	if cause := group.Wait(); cause != nil {
+		panic(cause)
+	}
 }
 
 // divide shares out n rows.

@@ -15,13 +15,12 @@ import (
 	"github.com/yuin/goldmark/util"
 
 	"github.com/traceaudit/traceaudit/audit/internal/find"
-	"github.com/traceaudit/traceaudit/audit/internal/source"
 	"github.com/traceaudit/traceaudit/audit/internal/store"
 )
 
 // readPage gives the tables of a Markdown page, each named by its line and the heading above it.
 func readPage(f *store.File) (sheets []sheet, err error) {
-	page, err := source.ReadAll(f)
+	page, err := f.ReadAll()
 	if err != nil {
 		return nil, err
 	}

@@ -44,7 +44,7 @@ func lastAIPerfPhase(file *store.File) (last schema.Optional[aiperfLogged], err 
 	}
 	defer text.Close()
 	lines := bufio.NewReaderSize(text, 64<<10)
-	for {
+	for range file.Lines() {
 		line, _, err := lines.ReadLine() // A longer line comes in pieces, which do no harm.
 		if errors.Is(err, io.EOF) {
 			return last, nil
@@ -55,6 +55,7 @@ func lastAIPerfPhase(file *store.File) (last schema.Optional[aiperfLogged], err 
 			last = schema.Known(aiperfLogged{groupedDigits(counts[1]), groupedDigits(counts[2])})
 		}
 	}
+	return last, file.TooManyRows(file.Path)
 }
 
 // groupedDigits reads a count such as 12,345.

@@ -47,6 +47,9 @@ func readCanonical(in Input) ([]Run, error) {
 		return nil, err
 	}
 	notes = slices.Concat(notes, deriveDispatches(t), s.mixedRuns())
+	if s.mayBeCut != "" {
+		notes = append(notes, fmt.Sprintf("The file has no final line end. If it was cut off, the last row's %s is wrong.", s.mayBeCut))
+	}
 	if len(in.Files) > 1 {
 		notes = append(notes, fmt.Sprintf("The %d part files were read as one run.", len(in.Files)))
 	}
@@ -90,6 +93,8 @@ type sheet struct {
 	mapping map[string]schema.Column
 	rows    int
 	totals  int
+	// mayBeCut is as in table.Rows.
+	mayBeCut string
 	// varying names the fields that may tell runs apart, and that differ between rows.
 	varying []string
 	// wordsAsText reads outcomes and phases as they are written, for a draft.
@@ -176,7 +181,7 @@ func (s *sheet) decode() (late []table.Field, err error) {
 		}
 	}
 	s.varying = varyingAmong(conditions, rows.Columns[len(read):])
-	s.rows, s.totals = rows.Count, rows.Totals
+	s.rows, s.totals, s.mayBeCut = rows.Count, rows.Totals, rows.MayBeCut
 	return rows.Late, nil
 }
 

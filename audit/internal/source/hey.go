@@ -64,7 +64,7 @@ type heySummary struct {
 }
 
 func readHeyText(file *store.File) ([]Run, error) {
-	text, err := ReadAll(file)
+	text, err := file.ReadAll()
 	if err != nil {
 		return nil, err
 	}

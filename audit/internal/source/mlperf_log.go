@@ -152,11 +152,12 @@ func mlperfLines(file *store.File, read func(text string) string) (int, error) {
 		return 0, err
 	}
 	defer text.Close()
-	lines := bufio.NewScanner(text)
-	lines.Buffer(nil, store.MaxLine)
+	lines := file.Scanner(text)
 	line := 0
 	for lines.Scan() {
-		line++
+		if line++; int64(line) > file.Lines() {
+			return line, file.TooManyRows(file.Path)
+		}
 		for part := range strings.SplitSeq(lines.Text(), "\r") { // Some editors end a line with that alone.
 			if fault := read(strings.TrimSpace(part)); fault != "" {
 				return line, fmt.Errorf("%s:%d: %s. Ask for the file as the tool wrote it.", file.Path, line, fault)
@@ -164,7 +165,7 @@ func mlperfLines(file *store.File, read func(text string) string) (int, error) {
 		}
 	}
 	if err := lines.Err(); errors.Is(err, bufio.ErrTooLong) {
-		return line, fmt.Errorf("%s:%d: the line is too long. Ask for the file as the tool wrote it.", file.Path, line+1)
+		return line, file.TooLong(file.Path, line+1)
 	}
 	return line, lines.Err()
 }

@@ -1,6 +1,7 @@
 package source
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"slices"
@@ -114,9 +115,12 @@ func asRows(f *store.File) (*store.File, error) {
 			return f, nil
 		}
 	}
-	text, err := ReadAll(f)
+	text, err := f.ReadAll()
 	if err != nil {
 		return nil, err
+	}
+	if bytes.Count(text, []byte{'\n'}) > f.Rows()+1 {
+		return nil, f.TooManyRows(f.Path)
 	}
 	var rows []byte
 	for line := range strings.Lines(string(text)) {
@@ -126,5 +130,5 @@ func asRows(f *store.File) (*store.File, error) {
 		}
 		rows = append(rows, '\n')
 	}
-	return store.FromBytes(f.Path, rows), nil
+	return f.Derived(f.Path, rows), nil
 }

@@ -2,7 +2,6 @@ package source
 
 import (
 	"errors"
-	"io"
 	"regexp"
 	"slices"
 
@@ -101,14 +100,4 @@ func damagedShape(f *store.File, damage error) Shape {
 		return Requests
 	}
 	return Broken
-}
-
-// ReadAll returns the whole text of a small file.
-func ReadAll(f *store.File) ([]byte, error) {
-	text, err := f.Text()
-	if err != nil {
-		return nil, err
-	}
-	data, err := io.ReadAll(text)
-	return data, errors.Join(err, text.Close())
 }

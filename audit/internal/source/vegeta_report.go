@@ -126,7 +126,7 @@ func isVegetaText(head *table.Sniff) bool {
 
 // eachVegetaText reads lines such as "Latencies [mean, 50] 2ms, 1ms", whose names differ between releases.
 func eachVegetaText(file *store.File, keep func(*vegetaReport, int) error) error {
-	text, err := ReadAll(file)
+	text, err := file.ReadAll()
 	if err != nil {
 		return err
 	}

@@ -181,6 +181,11 @@ func eachVegetaGob(file *store.File, take func(vegetaResult) bool) error {
 		if errors.Is(err, io.EOF) {
 			return nil
 		}
+		if errors.Is(err, store.ErrLimit) {
+			return err
+		} else if n > file.Rows() {
+			return file.TooManyRows(file.Path)
+		}
 		sent := trace.NoTime
 		if year := r.Timestamp.Year(); year >= 1970 && year < 2100 {
 			sent = trace.Nanos(r.Timestamp.UnixNano())

@@ -3,10 +3,8 @@ package store
 import (
 	"bytes"
 	"fmt"
-	"io"
 	"path"
 	"strings"
-	"sync/atomic"
 )
 
 // IsArchive tells a zip or a tar by the Head of a file.
@@ -21,16 +19,11 @@ func isTar(head []byte) bool {
 	return len(head) > magicAt && bytes.IndexByte(head[:magicAt], 0) >= 0 && bytes.HasPrefix(head[magicAt:], []byte("ustar"))
 }
 
-// nesting is shared by an archive and all the archives in it, which together may expand only so far.
-type nesting struct {
-	depth int
-	left  *atomic.Int64
-}
-
 // archive is a list of members in the making.
 type archive struct {
-	nesting
+	allowance
 	path    string
+	entries int
 	members map[string]*File
 	// links holds the member that each link names.
 	links map[string]string
@@ -39,24 +32,20 @@ type archive struct {
 // Members returns the files of an archive by their names, which are valid in io/fs. Nothing is unpacked by name, so
 // no member can reach outside: a name that tries is taken from the archive's root, and a link leads to a member or nowhere.
 func (f *File) Members() (map[string]*File, error) {
-	a := &archive{nesting: f.nesting, path: f.Path, members: map[string]*File{}, links: map[string]string{}}
+	a := &archive{allowance: f.allowance, path: f.Path, members: map[string]*File{}, links: map[string]string{}}
 	if a.depth++; a.depth > maxNesting {
 		return nil, fmt.Errorf("%s: archives are nested over %d deep. Unpack the outer one first.", f.Path, maxNesting)
-	}
-	if a.left == nil {
-		a.left = new(atomic.Int64)
-		a.left.Store(min(max(f.size*maxRatio, leastExpansion), MaxExpanded))
 	}
 	head, err := f.Head()
 	if err != nil {
 		return nil, err
 	}
-	content, err := a.expand(f)
+	content, err := f.unpacked()
 	if err != nil {
 		return nil, err
 	}
 	if isZip(head) {
-		err = a.readZip(content)
+		err = a.readZip(content, f)
 	} else {
 		err = a.readTar(content)
 	}
@@ -67,8 +56,8 @@ func (f *File) Members() (map[string]*File, error) {
 	return a.members, nil
 }
 
-// expand returns the archive with random access. A compressed one is expanded once, for all its members.
-func (a *archive) expand(f *File) (*File, error) {
+// unpacked returns the archive with random access. A compressed one is expanded once, for all its members.
+func (f *File) unpacked() (*File, error) {
 	s, err := f.stream()
 	if err != nil {
 		return nil, err
@@ -77,23 +66,11 @@ func (a *archive) expand(f *File) (*File, error) {
 	if f.open != nil && s.inflater == nil {
 		return f, nil
 	}
-	blob, size, err := spool(f.Path, io.LimitReader(s, a.left.Load()+1))
+	blob, size, err := spool(f.Path, s)
 	if err != nil {
 		return nil, err
 	}
-	if err := a.spend(uint64(size)); err != nil {
-		_ = blob.Close()
-		return nil, err
-	}
 	return shared(f.Path, blob, size), nil
-}
-
-func (a *archive) spend(size uint64) error {
-	if size > MaxExpanded || a.left.Add(-int64(size)) < 0 {
-		return fmt.Errorf("%s: the archive expands to over %d times its size, or over %d GiB. If you trust it, unpack it first.",
-			a.path, maxRatio, MaxExpanded>>30)
-	}
-	return nil
 }
 
 func memberName(written string) string {
@@ -102,20 +79,24 @@ func memberName(written string) string {
 
 func (a *archive) pathOf(written string) string { return a.path + "/" + memberName(written) }
 
-// add lets a later member take the place of an earlier one, as unpacking does.
-func (a *archive) add(written string, member *File) error {
-	if len(a.members) >= maxMembers || len(written) > maxMemberName {
+// admit counts an entry of any kind.
+func (a *archive) admit(name, target string) error {
+	if a.entries++; a.entries > maxMembers || max(len(name), len(target)) > maxMemberName {
 		return fmt.Errorf("%s: the archive has over %d files, or a name of over %d bytes. Unpack it first.", a.path, maxMembers, maxMemberName)
-	}
-	if name := memberName(written); name != "" {
-		member.nesting, a.members[name] = a.nesting, member
 	}
 	return nil
 }
 
+// add lets a later member take the place of an earlier one, as unpacking does.
+func (a *archive) add(written string, member *File) {
+	if name := memberName(written); name != "" {
+		member.allowance, a.members[name] = a.allowance, member
+	}
+}
+
 // addSymlink drops a link that leaves the archive.
 func (a *archive) addSymlink(written, target string) {
-	if name := memberName(written); !path.IsAbs(target) {
+	if name := memberName(written); !path.IsAbs(target) && len(target) <= maxMemberName {
 		a.links[name] = path.Join(path.Dir(name), target)
 	}
 }

@@ -3,6 +3,7 @@ package store
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"compress/bzip2"
 	"errors"
 	"fmt"
@@ -28,20 +29,24 @@ func (s *stream) Close() error {
 }
 
 func (f *File) stream() (*stream, error) {
+	if err := f.expandTo(0); err != nil {
+		return nil, err
+	}
 	stored, err := f.read()
 	if err != nil {
 		return nil, err
 	}
 	s := &stream{stored: stored}
 	s.Reader = bufio.NewReaderSize(stored, int(min(max(f.size/64, 4<<10), 64<<10)))
-	if err := s.inflate(f.Path); err != nil {
+	if err := s.inflate(f); err != nil {
 		_ = s.Close()
 		return nil, err
 	}
 	return s, nil
 }
 
-func (s *stream) inflate(path string) error {
+func (s *stream) inflate(f *File) error {
+	path := f.Path
 	magic, err := s.Peek(64)
 	if err != nil && !errors.Is(err, io.EOF) {
 		return err
@@ -55,17 +60,17 @@ func (s *stream) inflate(path string) error {
 		if inflater, err = gzip.NewReader(s.Reader); err != nil {
 			return damaged(path, "gzip", err)
 		}
-		s.Reader = bufio.NewReaderSize(&worded{Reader: inflater, path: path, codec: "gzip"}, 64<<10)
+		s.Reader = bufio.NewReaderSize(&worded{Reader: &metered{Reader: inflater, file: f}, path: path, codec: "gzip"}, 64<<10)
 	case bytes.HasPrefix(magic, []byte("BZh")) && bytes.HasPrefix(magic[min(4, len(magic)):], []byte("1AY&SY")):
 		inflater = io.NopCloser(bzip2.NewReader(s.Reader))
-		s.Reader = bufio.NewReaderSize(&worded{Reader: inflater, path: path, codec: "bzip2"}, 64<<10)
+		s.Reader = bufio.NewReaderSize(&worded{Reader: &metered{Reader: inflater, file: f}, path: path, codec: "bzip2"}, 64<<10)
 	case isZstd(magic):
-		decoder, err := zstd.NewReader(s.Reader, zstd.WithDecoderConcurrency(1))
+		decoder, err := zstd.NewReader(s.Reader, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxZstdWindow))
 		if err != nil {
 			return damaged(path, "zstd", err)
 		}
 		inflater = decoder.IOReadCloser()
-		s.Reader = bufio.NewReaderSize(&worded{Reader: inflater, path: path, codec: "zstd"}, 64<<10)
+		s.Reader = bufio.NewReaderSize(&worded{Reader: &metered{Reader: inflater, file: f}, path: path, codec: "zstd"}, 64<<10)
 	}
 	s.inflater = inflater
 	return nil
@@ -77,12 +82,24 @@ func isZstd(magic []byte) bool {
 		len(magic) >= 4 && magic[0]&0xf0 == 0x50 && string(magic[1:4]) == "\x2a\x4d\x18"
 }
 
-// worded puts the file's name on a reader's errors, and holds a codec to MaxExpanded. An error is given again on
-// every later Read, so that a look ahead can't swallow it.
+// metered holds a codec to the file's allowance.
+type metered struct {
+	io.Reader
+	file *File
+	read int64
+}
+
+func (m *metered) Read(p []byte) (int, error) {
+	n, err := m.Reader.Read(p)
+	m.read += int64(n)
+	return n, cmp.Or(m.file.expandTo(m.read), err)
+}
+
+// worded puts the file's name on a reader's errors. An error is given again on every later Read, so that a look
+// ahead can't swallow it.
 type worded struct {
 	io.Reader
 	path, codec string
-	read        int64
 	err         error
 }
 
@@ -91,10 +108,7 @@ func (w *worded) Read(p []byte) (int, error) {
 		return 0, w.err
 	}
 	n, err := w.Reader.Read(p)
-	w.read += int64(n)
 	switch {
-	case w.codec != "" && w.read > MaxExpanded:
-		w.err = fmt.Errorf("%s: it expands to over %d GiB. Decompress it first.", w.path, MaxExpanded>>30)
 	case err == nil || errors.Is(err, io.EOF):
 		return n, err
 	case w.codec == "":
@@ -108,6 +122,10 @@ func (w *worded) Read(p []byte) (int, error) {
 func damaged(path, codec string, err error) error {
 	if below, ok := errors.AsType[*readError](err); ok {
 		return below
+	}
+	if errors.Is(err, zstd.ErrWindowSizeExceeded) || errors.Is(err, zstd.ErrDecoderSizeExceeded) {
+		return &readError{message: fmt.Sprintf("%s: its zstd window is past the limit of %d MiB. If you trust it, decompress it first.",
+			path, maxZstdWindow>>20)}
 	}
 	if errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF) {
 		return &readError{message: fmt.Sprintf("%s: the %s data is cut off. Ask for the whole file.", path, codec)}

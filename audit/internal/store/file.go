@@ -11,6 +11,7 @@ import (
 	"io/fs"
 	"os"
 	"sync"
+	"sync/atomic"
 )
 
 // Blob is the stored bytes of an opened file.
@@ -30,8 +31,9 @@ type File struct {
 	read func() (io.ReadCloser, error)
 	open func() (Blob, error)
 	hash func() (string, error)
-	// nesting is empty outside an archive.
-	nesting nesting
+
+	allowance
+	expansion *expansion
 }
 
 // New describes a file of size stored bytes that open gives access to.
@@ -48,7 +50,8 @@ func New(path string, size int64, open func() (Blob, error)) *File {
 }
 
 func sequential(path string, size int64, read func() (io.ReadCloser, error)) *File {
-	f := &File{Path: path, size: size, read: read}
+	f := &File{Path: path, size: size, read: read, expansion: new(expansion)}
+	f.allowance = allowance{Bounds: Bounds{stored: size}, spent: new(atomic.Int64)}
 	f.hash = sync.OnceValues(f.digest)
 	return f
 }

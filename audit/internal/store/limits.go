@@ -1,23 +1,196 @@
 package store
 
-// The limits on evidence. Each lies far above what a benchmark writes.
-const (
-	// MaxLine bounds, in bytes, one line of a text file and one string or row of a JSON document.
-	MaxLine = 256 << 20
-	// MaxDepth bounds the nesting of JSON objects and arrays.
-	MaxDepth = 256
-	// MaxExpanded bounds, in bytes, what a compressed file may expand to.
-	MaxExpanded = 64 << 30
-	// HeadSize is how many bytes of a file Head returns.
-	HeadSize = 64 << 10
+import (
+	"bufio"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"sync/atomic"
+
+	"github.com/dustin/go-humanize"
 )
 
-// The limits on an archive, with all the archives in it.
+// Limits are the bounds on evidence that a user can move. A zero stands for the default.
+type Limits struct {
+	// Line bounds, in bytes, one line of a text file and one string or row of a JSON document.
+	Line int64
+	// Rows bounds the rows of a file.
+	Rows int64
+	// Expanded bounds, in bytes, what a compressed file expands to, or an archive with all that is packed in it.
+	Expanded int64
+}
+
+// The defaults. Those for rows, values and expansion grow with the bytes that are really stored: a small file can't
+// take much memory or time, and measurements never compress so well as to reach them.
 const (
-	// It may expand to maxRatio times its size, and always to leastExpansion bytes.
-	maxRatio       = 200
-	leastExpansion = 1 << 30
-	maxNesting     = 3
-	maxMembers     = 1 << 20
-	maxMemberName  = 4096
+	defaultLine = 128 << 20
+
+	leastRows, mostRows = 12_000_000, 200_000_000
+	bytesPerRow         = 2
+	valuesPerByte       = 16
+	valuesPerRow        = 64
+
+	leastExpanded, mostExpanded = 1536 << 20, 64 << 30
+	expansionRatio              = 200
 )
+
+// The limits that no flag moves.
+const (
+	// MaxDepth bounds the nesting of JSON and YAML.
+	MaxDepth = 256
+	// HeadSize is how many bytes of a file Head returns.
+	HeadSize = 64 << 10
+
+	maxNesting    = 3
+	maxMembers    = 1 << 20
+	maxMemberName = 4096
+	// maxZstdWindow is the most that the zstd command takes by default.
+	maxZstdWindow = 128 << 20
+	// largestLimit leaves room for arithmetic on a limit.
+	largestLimit = 1 << 50
+)
+
+// Bounds are the limits as they hold for one file. The zero value has the defaults of a small one.
+type Bounds struct {
+	limits Limits
+	// stored is the size of the file as it came, or of the outermost archive that it lies in.
+	stored int64
+}
+
+// Line is the most bytes in a line or a value.
+func (b Bounds) Line() int { return int(min(cmp.Or(b.limits.Line, defaultLine), math.MaxInt/2)) }
+
+// Rows is the most rows.
+func (b Bounds) Rows() int {
+	return int(min(cmp.Or(b.limits.Rows, min(max(b.stored/bytesPerRow, leastRows), mostRows)), math.MaxInt32))
+}
+
+// Lines is the most lines or records, which leaves room for headers, comments and blank lines.
+func (b Bounds) Lines() int64 { return 2*max(int64(b.Rows()), leastRows) + 1 }
+
+// Values is the most entries in all of a file's lists.
+func (b Bounds) Values() int64 {
+	return max(leastRows, b.stored*valuesPerByte, b.limits.Rows*valuesPerRow)
+}
+
+func (b Bounds) expanded() int64 {
+	return cmp.Or(b.limits.Expanded, min(max(b.stored*expansionRatio, leastExpanded), mostExpanded))
+}
+
+// ErrLimit marks a refusal at one of the Limits.
+var ErrLimit = errors.New("past the limit")
+
+// TooLong refuses a line.
+func (b Bounds) TooLong(path string, line int) error {
+	return fmt.Errorf("%s:%d: this line or value is %w of %s. Write one request a line, or raise --max-line.",
+		path, line, ErrLimit, humanize.IBytes(uint64(b.Line())))
+}
+
+// TooManyRows refuses a file past Rows or Lines.
+func (b Bounds) TooManyRows(path string) error {
+	return fmt.Errorf("%s: the file is %w of %s rows. If you trust it, raise --max-rows.", path, ErrLimit, humanize.Comma(int64(b.Rows())))
+}
+
+// TooManyValues refuses a file past Values.
+func (b Bounds) TooManyValues(path string) error {
+	return fmt.Errorf("%s: the file is %w of %s values. If you trust it, raise --max-rows, which allows %d values a row.",
+		path, ErrLimit, humanize.Comma(b.Values()), valuesPerRow)
+}
+
+// Scanner splits text into lines of up to Line bytes.
+func (b Bounds) Scanner(text io.Reader) *bufio.Scanner {
+	lines := bufio.NewScanner(filling{text})
+	lines.Buffer(nil, b.Line())
+	return lines
+}
+
+// filling fills a large buffer to its end. A Scanner searches its line anew after each Read, so that a long line in
+// small pieces would take quadratic time.
+type filling struct{ io.Reader }
+
+func (f filling) Read(p []byte) (n int, err error) {
+	n, err = f.Reader.Read(p)
+	for len(p) > HeadSize && n < len(p) && err == nil {
+		var more int
+		more, err = f.Reader.Read(p[n:])
+		n += more
+	}
+	return n, err
+}
+
+// allowance is shared by a file and all that is packed in it, which together may expand only so far.
+type allowance struct {
+	Bounds
+	// depth counts the archives around the file.
+	depth int
+	spent *atomic.Int64
+}
+
+// expansion is how far one file has been expanded. It is paid for once, however often the file is read.
+type expansion struct {
+	reached atomic.Int64
+	refused atomic.Bool
+}
+
+// Within returns the file under other limits.
+func (f *File) Within(l Limits) *File {
+	bound := func(limit int64) int64 { return min(max(limit, 0), largestLimit) }
+	limited := *f
+	limited.limits = Limits{bound(l.Line), bound(l.Rows), bound(l.Expanded)}
+	return &limited
+}
+
+// Derived describes text that was made from the file, and has its limits.
+func (f *File) Derived(path string, text []byte) *File {
+	derived := FromBytes(path, text)
+	derived.Bounds = f.Bounds
+	return derived
+}
+
+// Together returns the first part of a table with the bounds of the whole.
+func Together(parts []*File) *File {
+	whole := *parts[0]
+	for _, part := range parts[1:] {
+		if part.spent != whole.spent {
+			whole.stored += part.stored
+		}
+	}
+	return &whole
+}
+
+// expandTo pays for the first size bytes of the file's content. Once it has refused, it always does.
+func (f *File) expandTo(size int64) error {
+	for reached := f.expansion.reached.Load(); size > reached; reached = f.expansion.reached.Load() {
+		if f.expansion.reached.CompareAndSwap(reached, size) && f.spent.Add(size-reached) > f.expanded() {
+			f.expansion.refused.Store(true)
+		}
+	}
+	if !f.expansion.refused.Load() {
+		return nil
+	}
+	subject := "it expands"
+	if f.depth > 0 {
+		subject = "its archive expands"
+	}
+	return &readError{fmt.Sprintf("%s: %s %v of %s. If you trust it, raise --max-expanded.",
+		f.Path, subject, ErrLimit, humanize.IBytes(uint64(f.expanded()))), ErrLimit}
+}
+
+// ReadAll returns the whole text of a file. It may be as long as one line, or a fair multiple of what is stored.
+func (f *File) ReadAll() ([]byte, error) {
+	text, err := f.Text()
+	if err != nil {
+		return nil, err
+	}
+	defer text.Close()
+	const fairRatio = 32
+	limit := max(int64(f.Line()), f.stored*fairRatio)
+	data, err := io.ReadAll(io.LimitReader(text, limit+1))
+	if int64(len(data)) > limit {
+		return nil, fmt.Errorf("%s: the file has to be read whole, and is %w of %s. If you trust it, raise --max-line.",
+			f.Path, ErrLimit, humanize.IBytes(uint64(limit)))
+	}
+	return data, err
+}

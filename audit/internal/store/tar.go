@@ -24,23 +24,20 @@ func (a *archive) readTar(content *File) error {
 		case err != nil && !errors.Is(err, tar.ErrInsecurePath):
 			return damaged(a.path, "tar", err)
 		}
+		if err := a.admit(header.Name, header.Linkname); err != nil {
+			return err
+		}
 		end = start
 		switch path := a.pathOf(header.Name); {
 		case header.Typeflag == tar.TypeGNUSparse || header.PAXRecords["GNU.sparse.major"]+header.PAXRecords["GNU.sparse.map"] != "":
-			err = a.add(header.Name, Refused(path, "it is stored as a sparse file. Unpack the archive first."))
+			a.add(header.Name, Refused(path, "it is stored as a sparse file. Unpack the archive first."))
 		case header.Typeflag == tar.TypeReg:
 			end += header.Size
-			err = a.add(header.Name, section(path, content, start, header.Size))
+			a.add(header.Name, section(path, content, start, header.Size))
 		case header.Typeflag == tar.TypeLink:
-			a.links[memberName(header.Name)], err = memberName(header.Linkname), nil
+			a.links[memberName(header.Name)] = memberName(header.Linkname)
 		case header.Typeflag == tar.TypeSymlink:
 			a.addSymlink(header.Name, header.Linkname)
-			continue
-		default:
-			continue
-		}
-		if err != nil {
-			return err
 		}
 	}
 }

@@ -3,6 +3,7 @@ package store
 import (
 	"archive/zip"
 	"bufio"
+	"cmp"
 	"compress/bzip2"
 	"errors"
 	"io"
@@ -18,7 +19,7 @@ const (
 	zipBzip2     = 12
 )
 
-func (a *archive) readZip(content *File) error {
+func (a *archive) readZip(content, packed *File) error {
 	reader, err := zip.NewReader(reopening{content}, content.size)
 	switch {
 	case errors.Is(err, zip.ErrFormat): // Its list of members stands at its end.
@@ -29,33 +30,33 @@ func (a *archive) readZip(content *File) error {
 	reader.RegisterDecompressor(zip.Deflate, func(r io.Reader) io.ReadCloser { return flate.NewReader(bufio.NewReaderSize(r, 64<<10)) })
 	reader.RegisterDecompressor(zipBzip2, func(r io.Reader) io.ReadCloser { return io.NopCloser(bzip2.NewReader(r)) })
 	reader.RegisterDecompressor(zstd.ZipMethodWinZip, zstd.ZipDecompressor())
+	var size int64
 	for _, member := range reader.File {
 		// The reader refuses a member that turns out larger than it says.
-		if err := a.spend(member.UncompressedSize64); err != nil {
+		size += int64(min(member.UncompressedSize64, largestLimit+1))
+		if err := cmp.Or(a.admit(member.Name, ""), packed.expandTo(size)); err != nil {
 			return err
 		}
-		if err := a.addZipped(member); err != nil {
-			return err
-		}
+		a.addZipped(member)
 	}
 	return nil
 }
 
-func (a *archive) addZipped(member *zip.File) error {
+func (a *archive) addZipped(member *zip.File) {
 	path := a.pathOf(member.Name)
 	file := sequential(path, int64(member.UncompressedSize64), func() (io.ReadCloser, error) { return openZipped(path, member) })
 	switch mode := member.Mode(); {
 	case mode.IsDir() || member.Name == "" || member.Name[len(member.Name)-1] == '\\':
-		return nil
+		return
 	case mode&fs.ModeSymlink != 0:
 		if target, err := file.Head(); err == nil {
 			a.addSymlink(member.Name, string(target))
 		}
-		return nil
+		return
 	case member.Flags&zipEncrypted != 0:
 		file = Refused(path, "it is encrypted. Unpack the archive with its password first.")
 	}
-	return a.add(member.Name, file)
+	a.add(member.Name, file)
 }
 
 func openZipped(path string, member *zip.File) (io.ReadCloser, error) {

@@ -146,7 +146,7 @@ func (t *arrowTable) Read(wants []Want) (*Rows, error) {
 	cursors, fillers := make([]*arrowCursor, len(wants)), make([]filler, len(wants))
 	for i, leaf := range leaves {
 		if leaf >= 0 {
-			cursors[i], fillers[i] = t.newCursor(leaf), newFiller(&rows.Columns[i], t.leaves[leaf].valueType, wants[i])
+			cursors[i], fillers[i] = t.newCursor(leaf), newFiller(&rows.Columns[i], t.leaves[leaf].valueType, wants[i], t.file.Values())
 		}
 	}
 	var fault error

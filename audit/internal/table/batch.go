@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/traceaudit/traceaudit/audit/internal/store"
 	"github.com/traceaudit/traceaudit/audit/internal/trace"
 )
 
@@ -147,8 +148,8 @@ func (a *assembly) expect(first *batch, used int, size int64) {
 	}
 }
 
-func (a *assembly) add(b *batch, path string) error {
-	if err := a.addColumns(b, len(b.lines), path); err != nil {
+func (a *assembly) add(b *batch, f *store.File) error {
+	if err := a.addColumns(b, len(b.lines), f); err != nil {
 		return err
 	}
 	for _, line := range b.lines {
@@ -159,14 +160,20 @@ func (a *assembly) add(b *batch, path string) error {
 }
 
 // addColumns leaves it to the caller to count the rows.
-func (a *assembly) addColumns(b *batch, rows int, path string) error {
-	if total := a.Count + rows; total > a.expected {
+func (a *assembly) addColumns(b *batch, rows int, f *store.File) error {
+	if total := a.Count + rows; total > f.Rows() {
+		return f.TooManyRows(f.Path)
+	} else if total > a.expected {
 		a.expected = total + a.Count/2
 	}
+	a.expected = min(a.expected, f.Rows())
 	for i, want := range b.wants {
 		whole, part := &a.Columns[i], &b.columns[i]
 		if len(whole.Texts.Bytes)+len(part.Texts.Bytes)+len(whole.Lists.Values)+len(part.Lists.Values) > maxColumn {
-			return fieldError(path, want.Path, errColumnTooLarge)
+			return fieldError(f.Path, want.Path, errColumnTooLarge)
+		}
+		if int64((len(whole.Texts.Bytes)+len(part.Texts.Bytes))/textPerValue+len(whole.Lists.Values)+len(part.Lists.Values)) > f.Values() {
+			return f.TooManyValues(f.Path)
 		}
 		switch valued := b.valued[i]; want.Kind {
 		case Time, Duration:
@@ -187,6 +194,9 @@ func (a *assembly) addColumns(b *batch, rows int, path string) error {
 	}
 	return nil
 }
+
+// textPerValue is how many bytes of text count as one value against a file's limit.
+const textPerValue = 32
 
 // maxColumn keeps the ends of a column of texts or lists within their type, on any platform.
 const maxColumn = math.MaxInt32

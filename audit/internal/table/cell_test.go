@@ -2,6 +2,7 @@ package table
 
 import (
 	"fmt"
+	"math"
 	"strconv"
 	"strings"
 	"testing"
@@ -10,6 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/traceaudit/traceaudit/audit/internal/trace"
+	"github.com/traceaudit/traceaudit/schema"
 )
 
 func TestParseTime(t *testing.T) {
@@ -109,10 +111,20 @@ func TestNumberKeepsEveryFloat(t *testing.T) {
 }
 
 func FuzzCell(f *testing.F) {
-	for _, seed := range []string{"1.5e3", "2024-01-31 12:00:00.5 +0100 CET", "1 days 00:00:01", "PT1M2S"} {
+	for _, seed := range []string{"1.5e3", "2024-01-31 12:00:00.5 +0100 CET", "1 days 00:00:01", "PT1M2S", "1h2m3.5s", "80/s", "[1, 2]", "true"} {
 		f.Add([]byte(seed))
 	}
 	f.Fuzz(func(t *testing.T, text []byte) {
+		if n, err := parseCount(text); err == nil && n.Known() && n < 0 {
+			t.Fatalf("the count is %d", n)
+		}
+		_, _ = parseFlag(text)
+		_ = eachEntry(text, func([]byte) error { return nil })
+		seconds, _ := schema.ParseSeconds(string(text))
+		rate, _ := schema.ParseRate(string(text))
+		if sum := float64(seconds) + float64(rate); math.IsNaN(sum) || math.IsInf(sum, 0) {
+			t.Fatalf("got %v and %v", seconds, rate)
+		}
 		for _, parse := range []func([]byte, trace.Nanos) (trace.Nanos, error){parseTime, parseDuration} {
 			if got, _ := parse(text, trace.Second); got.Known() && (got > trace.MaxTime || got < -trace.MaxTime) {
 				t.Fatalf("%d is out of range", got)

@@ -43,7 +43,7 @@ type chunker interface {
 
 // lineChunker cuts JSON lines without parsing them.
 type lineChunker struct {
-	path     string
+	file     *store.File
 	text     io.Reader
 	newlines int
 	carry    []byte
@@ -51,11 +51,15 @@ type lineChunker struct {
 
 func (l *lineChunker) fill(c *chunk) error {
 	c.text, c.first = append(c.text[:0], l.carry...), l.newlines+1
+	if int64(l.newlines) > l.file.Lines() {
+		c.text = nil
+		return l.file.TooManyRows(l.file.Path)
+	}
 	for {
 		start := len(c.text)
-		if start > store.MaxLine {
+		if start > l.file.Line() {
 			c.text = nil
-			return tooLong(l.path, c.first)
+			return l.file.TooLong(l.file.Path, c.first)
 		}
 		if cap(c.text) < start+chunkSize {
 			c.text = slices.Grow(c.text, start+chunkSize+4096)
@@ -97,8 +101,8 @@ type valueChunker struct {
 
 var errStopped = errors.New("stopped")
 
-func newValueChunker(path string, text io.Reader, wrapper *string) *valueChunker {
-	d := newDocument(path, text, jsontext.AllowDuplicateNames(true))
+func newValueChunker(f *store.File, text io.Reader, wrapper *string) *valueChunker {
+	d := newDocument(f.Path, f.Bounds, text, jsontext.AllowDuplicateNames(true))
 	v := &valueChunker{document: d}
 	v.next, v.stop = iter.Pull(func(yield func(int) bool) {
 		read := func(line int) error {

@@ -17,6 +17,8 @@ type delimitedTable struct {
 	lines   lineIndex
 	// trimmed means that a row of units, and rows of totals, are no records.
 	trimmed bool
+	// openEnded means that a pass has found no line end after the last row.
+	openEnded bool
 }
 
 // openDelimited leaves a fault in the rows for Read, so that the caller can tell damaged evidence from other files.
@@ -69,10 +71,10 @@ func (t *delimitedTable) Place(row int) string { return t.placeLine(t.lines.line
 func (t *delimitedTable) placeLine(line int) string { return fmt.Sprintf("%s:%d", t.file.Path, line) }
 
 // eachRow yields the rows below the header, each with a cell for every name.
-func (t *delimitedTable) eachRow(yield func(cells []string, line int) error) error {
+func (t *delimitedTable) eachRow(yield func(cells []string, line int) error) (err error) {
 	header := t.dialect.header
 	names := withoutEmptyEnd(header)
-	return t.dialect.each(t.file, func(cells []string, line int) error {
+	t.openEnded, err = t.dialect.each(t.file, func(cells []string, line int) error {
 		used := withoutEmptyEnd(cells)
 		// A cell too many is taken for an empty column only where the file's rows end in one as a rule.
 		fits := len(cells) >= len(names) && len(used) <= len(header) && len(cells) <= max(len(header), t.dialect.width)
@@ -85,6 +87,7 @@ func (t *delimitedTable) eachRow(yield func(cells []string, line int) error) err
 		}
 		return yield(cells, line)
 	})
+	return err
 }
 
 // repeats knows the header of another file that was joined to this one.
@@ -106,7 +109,7 @@ func (t *delimitedTable) Read(wants []Want) (*Rows, error) {
 	var scratch []byte
 	around, err := t.eachRecord(func(cells []string, line int) error {
 		if len(b.lines) == batchRows {
-			if err := all.add(b, t.file.Path); err != nil {
+			if err := all.add(b, t.file); err != nil {
 				return err
 			}
 			b.reset()
@@ -123,12 +126,18 @@ func (t *delimitedTable) Read(wants []Want) (*Rows, error) {
 		return nil
 	})
 	if err == nil {
-		err = all.add(b, t.file.Path)
+		err = all.add(b, t.file)
 	}
 	if err != nil {
 		return nil, err
 	}
 	t.lines, all.Totals = all.lines, around.totals
+	for column, source := range sources {
+		kind := wants[column].Kind
+		if t.openEnded && source == len(t.dialect.header)-1 && (kind == Time || kind == Duration || kind == Count) {
+			all.MayBeCut = wants[column].Path
+		}
+	}
 	return &all.Rows, nil
 }
 

@@ -69,7 +69,7 @@ func (d *dialect) setHeader(row headRow) {
 
 func headRows(head []byte, delimiter rune, declared bool) []headRow {
 	var rows []headRow
-	for r := newRecords("", bytes.NewReader(head), delimiter); ; {
+	for r := newRecords("", store.Bounds{}, bytes.NewReader(head), delimiter); ; {
 		cells, err := r.next()
 		switch {
 		case errors.Is(err, errQuote), err == nil && declared && r.line == 1:

@@ -24,16 +24,15 @@ func emptyError(path string) error {
 	return fmt.Errorf("%s: %w. Ask for the file again.", path, ErrEmpty)
 }
 
-func tooLong(path string, line int) error {
-	return fmt.Errorf("%s:%d: this line or value is over %d MiB long. Write one request a line.", path, line, store.MaxLine>>20)
-}
-
 const jsonSpace = " \t\r\n"
 
 // document is a stream of JSON tokens that knows its line.
 type document struct {
 	*jsontext.Decoder
 	path   string
+	bounds store.Bounds
+	// kept means that the values may stay in memory, so that their number is bounded.
+	kept   bool
 	filter finiteFilter
 	// fed and newlines count what the decoder was given.
 	fed      int64
@@ -42,8 +41,8 @@ type document struct {
 	failure error
 }
 
-func newDocument(path string, text io.Reader, options ...jsontext.Options) *document {
-	d := &document{path: path, filter: finiteFilter{source: bufio.NewReaderSize(text, 16<<10)}}
+func newDocument(path string, bounds store.Bounds, text io.Reader, options ...jsontext.Options) *document {
+	d := &document{path: path, bounds: bounds, filter: finiteFilter{source: bufio.NewReaderSize(text, 16<<10)}}
 	d.Decoder = jsontext.NewDecoder(d, append(options, jsontext.AllowInvalidUTF8(true))...)
 	return d
 }
@@ -55,7 +54,8 @@ func withDocument(f *store.File, read func(*document) error, options ...jsontext
 		return err
 	}
 	defer text.Close()
-	d := newDocument(f.Path, text, options...)
+	d := newDocument(f.Path, f.Bounds, text, options...)
+	d.kept = true
 	if d.PeekKind() == 0 && d.atEnd() {
 		return emptyError(f.Path)
 	}
@@ -64,8 +64,12 @@ func withDocument(f *store.File, read func(*document) error, options ...jsontext
 
 // Read feeds the decoder.
 func (d *document) Read(p []byte) (int, error) {
-	if d.failure == nil && d.fed-d.InputOffset() > store.MaxLine {
-		d.failure = tooLong(d.path, d.lineAt(0))
+	switch {
+	case d.failure != nil:
+	case d.fed-d.InputOffset() > int64(d.bounds.Line()):
+		d.failure = d.bounds.TooLong(d.path, d.lineAt(0))
+	case d.kept && d.filter.values > d.bounds.Values():
+		d.failure = d.bounds.TooManyValues(d.path)
 	}
 	if d.failure != nil {
 		return 0, d.failure
@@ -129,6 +133,9 @@ func syntaxCause(err error) error {
 		return err
 	case errors.Is(err, jsontext.ErrDuplicateName):
 		return twice(syntax.JSONPointer.LastToken())
+	}
+	if syntax.Err != nil && strings.Contains(syntax.Err.Error(), "max depth") { // The library exports no such error.
+		return errTooDeep
 	}
 	return errNotJSON
 }

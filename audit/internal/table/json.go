@@ -129,9 +129,9 @@ func (t *jsonTable) scanAs(byLine bool, wants []Want, jobs, enough int) (*jsonSc
 	}
 	defer text.Close()
 	if byLine {
-		s.chunks = &lineChunker{path: t.file.Path, text: text}
+		s.chunks = &lineChunker{file: t.file, text: text}
 	} else {
-		values := newValueChunker(t.file.Path, text, t.wrapper)
+		values := newValueChunker(t.file, text, t.wrapper)
 		defer values.stop()
 		s.chunks = values
 	}

@@ -30,6 +30,9 @@ func byRows(f *store.File) (*store.File, error) {
 	if withDocument(f, fr.read) != nil {
 		return f, nil //nolint:nilerr // The reader of rows meets any damage again, and words it.
 	}
+	if fr.repeatedNames() > f.Values()*textPerValue {
+		return nil, f.TooManyValues(f.Path)
+	}
 	lines, err := fr.lines()
 	switch {
 	case errors.Is(err, errNoFrame):
@@ -37,7 +40,7 @@ func byRows(f *store.File) (*store.File, error) {
 	case err != nil:
 		return nil, fmt.Errorf("%s: %w", f.Path, err)
 	}
-	return store.FromBytes(f.Path+": row", lines), nil
+	return f.Derived(f.Path+": row", lines), nil
 }
 
 // read stops at the first member that no frame has.
@@ -104,6 +107,22 @@ func inRowOrder[T any](labels []string, values []T) ([]T, error) {
 		ordered[n] = values[i]
 	}
 	return ordered, nil
+}
+
+// repeatedNames bounds the bytes that the columns' names take when each row spells them out.
+func (fr *frame) repeatedNames() int64 {
+	var names, rows int
+	for i, name := range fr.names {
+		if rows = max(rows, len(fr.members[i])); !fr.numbered {
+			names += len(name)
+		}
+		if name == "columns" {
+			for _, key := range fr.members[i] {
+				names += len(key)
+			}
+		}
+	}
+	return int64(names) * int64(rows)
 }
 
 func (fr *frame) lines() (text []byte, err error) {

@@ -3,6 +3,8 @@ package table
 import (
 	"io"
 	"sync"
+
+	"github.com/traceaudit/traceaudit/audit/internal/contain"
 )
 
 // jsonScan is one pass over a file. Its workers take chunks in turn, decode them side by side, and add them in
@@ -25,23 +27,24 @@ type jsonScan struct {
 func (s *jsonScan) work(p *rowParser) {
 	c := spareChunks.Get().(*chunk)
 	defer c.release()
+	path := s.table.file.Path
 	for {
 		s.taking.Lock()
 		if s.ended {
 			s.taking.Unlock()
 			return
 		}
-		end := s.chunks.fill(c)
+		end := contain.Panic(path, func() error { return s.chunks.fill(c) })
 		before, done := s.turn, make(chan struct{})
 		s.turn, s.ended = done, end != nil
 		s.taking.Unlock()
 
-		if err := p.decode(c); err != nil {
+		if err := contain.Panic(path, func() error { return p.decode(c) }); err != nil {
 			end = err
 		}
 		<-before
 		if s.err == nil {
-			s.err = s.join(p, len(c.text), end)
+			s.err = contain.Panic(path, func() error { return s.join(p, len(c.text), end) })
 		}
 		over := s.err != nil
 		close(done)
@@ -55,7 +58,7 @@ func (s *jsonScan) join(p *rowParser, used int, end error) error {
 	if s.enough == 0 {
 		s.expect(p.batch, used, s.table.file.Size())
 	}
-	if err := s.add(p.batch, s.table.file.Path); err != nil {
+	if err := s.add(p.batch, s.table.file); err != nil {
 		return err
 	}
 	for _, k := range p.found {

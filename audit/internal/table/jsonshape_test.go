@@ -45,11 +45,6 @@ func TestShapesAgreeWithTheParser(t *testing.T) {
 	})
 }
 
-func FuzzShape(f *testing.F) {
-	f.Add(fmt.Sprintf(shapedRow, `[-1.5e+3, "a\n", NaN]`))
-	f.Fuzz(func(t *testing.T, row string) { checkShape(t, row) })
-}
-
 func BenchmarkJSONLines(b *testing.B) {
 	var text bytes.Buffer
 	for i := range 200_000 {

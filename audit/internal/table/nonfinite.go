@@ -12,11 +12,16 @@ var nonFinite = [...]struct{ word, valid string }{
 
 const longestNonFinite = len("-Infinity")
 
+// objectWeight is about how many numbers take the memory of one decoded object.
+const objectWeight = 8
+
 // finiteFilter reads JSON with the nonFinite words replaced. It leaves strings alone.
 type finiteFilter struct {
 	source            *bufio.Reader
 	pending           string
 	inString, escaped bool
+	// values counts the values that have passed, with an object as objectWeight of them.
+	values int64
 }
 
 func (f *finiteFilter) Read(p []byte) (int, error) {
@@ -54,6 +59,10 @@ func (f *finiteFilter) scan(text []byte, limit int) (n, word int) {
 		switch text[n] {
 		case '"':
 			f.inString = true
+		case ',':
+			f.values++
+		case '{':
+			f.values += objectWeight
 		case 'N', 'I', '-':
 			for i, candidate := range nonFinite {
 				if hasPrefix(text[n:], candidate.word) {

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/traceaudit/traceaudit/audit/internal/contain"
 	"github.com/traceaudit/traceaudit/audit/internal/trace"
 )
 
@@ -178,14 +179,20 @@ func TestEachRow(t *testing.T) {
 }
 
 func FuzzTextTable(f *testing.F) {
+	f.Add(fmt.Sprintf(shapedRow, `[-1.5e+3, "a\n", NaN]`))
+	f.Add(`{"id":{"0":"a","1":"b"},"n":{"0":1,"1":2}}`)
+	f.Add(`{"columns":["id","n"],"data":[["a",1],["b",2]]}`)
+	f.Add("[\n{\"n\":\n1},{\"t\":{\"at\":\"2024-01-01T00:00:00Z\"}}]")
+	f.Add("sep=,\r\nid,n,ok\r\n\"a\r\nb\",\"1,200\",t\r\nTotal,3,")
 	f.Add(`{"id":1,"t":{"at":NaN},"gaps":[1,2],"error":{"a":1}}` + "\n{}")
 	f.Add(`{"rows":[{"n":1},{"ok":true}]}`)
 	f.Add("title\nid;t.at;gaps\n\"a\";1,5;[1 2]\n")
 	f.Fuzz(func(t *testing.T, text string) {
+		checkShape(t, text)
 		_, rows, err := readText(text, 2)
 		if err != nil {
-			if !strings.HasPrefix(err.Error(), "f:") {
-				t.Fatalf("the error has no place: %v", err)
+			if !strings.HasPrefix(err.Error(), "f:") || errors.Is(err, contain.ErrBug) {
+				t.Fatalf("the error has no place, or is a panic: %v", err)
 			}
 			return
 		}

@@ -179,7 +179,7 @@ func (t *parquetTable) Read(wants []Want) (*Rows, error) {
 				reader := chunkReader{file: file}
 				for task := range queue {
 					want, leaf := wants[task.want], leaves[task.want]
-					fill := newFiller(&rows.Columns[task.want], t.leaves[leaf].valueType, want)
+					fill := newFiller(&rows.Columns[task.want], t.leaves[leaf].valueType, want, t.file.Values())
 					task.err = t.explain(want.Path, t.readGroups(&reader, leaf, task.groups, fill))
 				}
 			})

@@ -120,13 +120,18 @@ func (d *dataset) Place(row int) string {
 // Read implements Table.
 func (d *dataset) Read(wants []Want) (*Rows, error) {
 	whole := newAssembly(wants)
+	var files []*store.File
 	for _, p := range d.parts {
-		whole.expected += p.rows
+		whole.expected, files = whole.expected+p.rows, append(files, p.file)
+	}
+	all := store.Together(files)
+	if whole.expected > all.Rows() {
+		return nil, all.TooManyRows(d.path)
 	}
 	for _, p := range d.parts {
 		b, err := p.batch(wants)
 		if err == nil {
-			err = whole.addColumns(b, p.rows, p.file.Path)
+			err = whole.addColumns(b, p.rows, all)
 		}
 		if err != nil {
 			return nil, err

@@ -23,7 +23,14 @@ type lineFeeder struct {
 	line, pending []byte
 	// fed counts the bytes of the current record.
 	fed int
+	// starts counts the records and the blank lines between them.
+	starts int64
+	bounds store.Bounds
+	// openEnded means that the last line had no end.
+	openEnded bool
 }
+
+var errTooManyLines = errors.New("too many lines")
 
 func (l *lineFeeder) Read(p []byte) (int, error) {
 	if len(l.pending) == 0 {
@@ -33,7 +40,12 @@ func (l *lineFeeder) Read(p []byte) (int, error) {
 			}
 			return 0, io.EOF
 		}
-		if l.fed += len(l.lines.Bytes()); l.fed > store.MaxLine {
+		if l.fed == 0 {
+			if l.starts++; l.starts > l.bounds.Lines() {
+				return 0, errTooManyLines
+			}
+		}
+		if l.fed += len(l.lines.Bytes()) + min(l.fed, 1); l.fed > l.bounds.Line() {
 			return 0, bufio.ErrTooLong
 		}
 		l.line = append(append(l.line[:0], l.lines.Bytes()...), '\n')
@@ -44,11 +56,12 @@ func (l *lineFeeder) Read(p []byte) (int, error) {
 	return n, nil
 }
 
-// splitLines ends a line at LF, CRLF or CR.
-func splitLines(data []byte, atEOF bool) (int, []byte, error) {
+// split ends a line at LF, CRLF or CR.
+func (l *lineFeeder) split(data []byte, atEOF bool) (int, []byte, error) {
 	end := bytes.IndexAny(data, "\r\n")
 	switch {
 	case end < 0 && atEOF && len(data) > 0:
+		l.openEnded = true
 		return len(data), data, nil
 	case end < 0, data[end] == '\r' && end+1 == len(data) && !atEOF:
 		return 0, nil, nil
@@ -66,10 +79,9 @@ type records struct {
 	line   int
 }
 
-func newRecords(path string, text io.Reader, delimiter rune) *records {
-	r := &records{path: path, feeder: lineFeeder{lines: bufio.NewScanner(text)}}
-	r.feeder.lines.Buffer(nil, store.MaxLine)
-	r.feeder.lines.Split(splitLines)
+func newRecords(path string, bounds store.Bounds, text io.Reader, delimiter rune) *records {
+	r := &records{path: path, feeder: lineFeeder{lines: bounds.Scanner(text), bounds: bounds}}
+	r.feeder.lines.Split(r.feeder.split)
 	r.reader = newCSVReader(&r.feeder, delimiter)
 	return r
 }
@@ -113,7 +125,10 @@ func (r *records) read() ([]string, error) {
 		err = below
 	}
 	if errors.Is(err, bufio.ErrTooLong) {
-		return nil, tooLong(r.path, r.line+1)
+		return nil, r.feeder.bounds.TooLong(r.path, r.line+1)
+	}
+	if errors.Is(err, errTooManyLines) {
+		return nil, r.feeder.bounds.TooManyRows(r.path)
 	}
 	fault, ok := errors.AsType[*csv.ParseError](err)
 	if !ok {
@@ -153,7 +168,7 @@ func EachRow(f *store.File, yield func(cells []string, line int) error) error {
 		return err
 	}
 	d, rows := detectDialect(head), 0
-	err = d.each(f, func(cells []string, line int) error {
+	_, err = d.each(f, func(cells []string, line int) error {
 		if isComment(cells) && line != d.headerLine {
 			return nil
 		}
@@ -171,26 +186,31 @@ func EachRow(f *store.File, yield func(cells []string, line int) error) error {
 	return err
 }
 
-// each calls yield with every row of f but a "sep=" line.
-func (d dialect) each(f *store.File, yield func(cells []string, line int) error) error {
+// each calls yield with every row of f but a "sep=" line. It reports whether the last line had no end.
+func (d dialect) each(f *store.File, yield func(cells []string, line int) error) (openEnded bool, err error) {
 	text, err := f.Text()
 	if err != nil {
-		return err
+		return false, err
 	}
 	defer text.Close()
-	r := newRecords(f.Path, text, d.delimiter)
+	r := newRecords(f.Path, f.Bounds, text, d.delimiter)
+	var last lastCells
 	for {
 		cells, err := r.next()
 		switch {
 		case errors.Is(err, io.EOF):
-			return nil
+			return openEnded, nil
 		case errors.Is(err, errQuote) && r.line < d.headerLine, err == nil && d.declared && r.line == 1:
 			continue
 		case err == nil:
-			err = yield(cells, r.line)
+			last.add(cells[len(cells)-1])
+			openEnded, err = r.feeder.openEnded, yield(cells, r.line)
+		}
+		if err == nil && openEnded && last.seemsCut() {
+			err = fmt.Errorf("%s:%d: %w", f.Path, r.line, errCutNumber)
 		}
 		if err != nil {
-			return err
+			return false, err
 		}
 	}
 }

@@ -105,7 +105,9 @@ func (s *Sniff) Deep() *Sniff {
 			defer text.Close()
 			deep := *s
 			deep.names, deep.deep = map[string]bool{}, &deep
-			_ = deep.collectValue(newDocument("", text, jsontext.AllowDuplicateNames(true)), "", 3, 0)
+			d := newDocument("", s.file.Bounds, text, jsontext.AllowDuplicateNames(true))
+			d.kept = true
+			_ = deep.collectValue(d, "", 3, 0)
 			for name := range s.names {
 				deep.names[name] = true
 			}
@@ -118,7 +120,7 @@ func (s *Sniff) Deep() *Sniff {
 // collect notes the keys of text, up to its end, its first fault, or a long row of records that bring no new one.
 func (s *Sniff) collect(text io.Reader) {
 	const patience = 40
-	d := newDocument("", text, jsontext.AllowDuplicateNames(true))
+	d := newDocument("", store.Bounds{}, text, jsontext.AllowDuplicateNames(true))
 	for alike := 0; alike < patience; alike++ {
 		known := len(s.names)
 		if s.collectValue(d, "", store.MaxDepth, 0) != nil {
@@ -138,7 +140,7 @@ func (s *Sniff) collectValue(d *document, prefix string, levels, depth int) erro
 	case kind == '{':
 		return d.eachMember(func(name string) error {
 			path := prefix + strings.ToLower(name)
-			if prefix == "" || len(s.names) < maxFields {
+			if len(s.names) < maxFields || prefix == "" && len(s.names) < 2*maxFields {
 				s.names[path] = true
 			}
 			return s.collectValue(d, path+".", levels-1, depth+1)
@@ -160,7 +162,7 @@ func isJSON(head []byte) bool {
 	if !hasPrefix(bytes.TrimLeft(head, jsonSpace), "[") {
 		return false
 	}
-	d := newDocument("", bytes.NewReader(head))
+	d := newDocument("", store.Bounds{}, bytes.NewReader(head))
 	for {
 		if err := d.SkipValue(); err != nil {
 			return errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF)

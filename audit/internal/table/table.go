@@ -70,4 +70,6 @@ type Rows struct {
 	Late []Field
 	// Totals counts the rows of totals that were left out.
 	Totals int
+	// MayBeCut names the field of a number that ends the file with no line end after it.
+	MayBeCut string
 }

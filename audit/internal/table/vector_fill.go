@@ -1,6 +1,7 @@
 package table
 
 import (
+	"errors"
 	"math"
 	"slices"
 
@@ -62,12 +63,13 @@ func holdsValue(c *Column) bool {
 		slices.ContainsFunc(c.Words, func(w uint8) bool { return w != 0 })
 }
 
-func newFiller(c *Column, t valueType, want Want) filler {
+// newFiller holds a column of texts or lists to so many values.
+func newFiller(c *Column, t valueType, want Want, values int64) filler {
 	switch want.Kind {
 	case Durations:
-		return listFiller(&c.Lists, nanosConverter(t, want))
+		return listFiller(&c.Lists, nanosConverter(t, want), int(min(values, maxColumn)))
 	case Text:
-		return textFiller(&c.Texts)
+		return textFiller(&c.Texts, int(min(values*textPerValue, maxColumn)))
 	case Count:
 		general := fixedFiller(c.Counts, trace.NoCount, countConverter(t))
 		if t.form != formInt {
@@ -162,17 +164,17 @@ func fixedFiller[T any](column []T, absent T, convert converter[T]) filler {
 	}
 }
 
-func textFiller(column *trace.Texts) filler {
+func textFiller(column *trace.Texts, limit int) filler {
 	return func(run *valueRun, firstRow int) error {
 		for i, pick := range run.picks {
 			row := firstRow + i
 			if pick != noPick {
 				if text := run.values.text(int(pick)); !isNull(text) {
-					column.Bytes = append(withRoom(column.Bytes, row, len(column.Ends)), trim(text)...)
+					column.Bytes = append(withRoom(column.Bytes, row, len(column.Ends), limit), trim(text)...)
 				}
 			}
-			if len(column.Bytes) > maxColumn {
-				return &rowFault{row, errColumnTooLarge}
+			if len(column.Bytes) > limit {
+				return pastLimit(row, limit)
 			}
 			column.Ends[row] = uint32(len(column.Bytes))
 		}
@@ -181,7 +183,7 @@ func textFiller(column *trace.Texts) filler {
 }
 
 // listFiller leaves out a list's null elements, and takes a lone value for a list of one.
-func listFiller(column *trace.Lists, convert converter[trace.Nanos]) filler {
+func listFiller(column *trace.Lists, convert converter[trace.Nanos], limit int) filler {
 	return func(run *valueRun, firstRow int) error {
 		row := firstRow - 1
 		for i, pick := range run.picks {
@@ -194,11 +196,11 @@ func listFiller(column *trace.Lists, convert converter[trace.Nanos]) filler {
 					return &rowFault{row, err}
 				}
 				if gap.Known() {
-					column.Values = append(withRoom(column.Values, row, len(column.Ends)), gap)
+					column.Values = append(withRoom(column.Values, row, len(column.Ends), limit), gap)
 				}
 			}
-			if len(column.Values) > maxColumn {
-				return &rowFault{row, errColumnTooLarge}
+			if len(column.Values) > limit {
+				return pastLimit(row, limit)
 			}
 			column.Ends[row] = uint32(len(column.Values))
 		}
@@ -206,13 +208,22 @@ func listFiller(column *trace.Lists, convert converter[trace.Nanos]) filler {
 	}
 }
 
+var errTooManyValues = errors.New("too many values")
+
+func pastLimit(row, limit int) error {
+	if limit < maxColumn {
+		return errTooManyValues
+	}
+	return &rowFault{row, errColumnTooLarge}
+}
+
 // withRoom grows a nearly full buffer to what all rows will need, going by the rows so far. That spares the copies,
 // and the garbage, of growing step by step.
-func withRoom[T any](buffer []T, row, rows int) []T {
+func withRoom[T any](buffer []T, row, rows, limit int) []T {
 	const nearlyFull, enoughToJudge, boldestGrowth = 256, 1024, 64
 	if cap(buffer)-len(buffer) >= nearlyFull || row < enoughToJudge {
 		return buffer
 	}
 	growth := min(1.02*float64(rows-row)/float64(row), boldestGrowth)
-	return append(trace.Make[[]T](int((1+growth)*float64(len(buffer))) + 2*nearlyFull)[:0], buffer...)
+	return append(trace.Make[[]T](int(min((1+growth)*float64(len(buffer)), float64(limit))) + 2*nearlyFull)[:0], buffer...)
 }

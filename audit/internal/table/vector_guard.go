@@ -71,6 +71,9 @@ func (b *binaryFile) explain(column string, err error) error {
 	if err == nil {
 		return nil
 	}
+	if errors.Is(err, errTooManyValues) {
+		return b.file.TooManyValues(b.file.Path)
+	}
 	if fault, ok := errors.AsType[*rowFault](err); ok {
 		return fieldError(b.Place(fault.row), column, fault.cause)
 	}
@@ -86,6 +89,9 @@ func (b *binaryFile) explain(column string, err error) error {
 
 // plan finds each want's leaf, -1 for one with no values, and allocates the columns of the others.
 func (b *binaryFile) plan(wants []Want) (*Rows, []int, error) {
+	if b.rows > b.file.Rows() {
+		return nil, nil, b.file.TooManyRows(b.file.Path)
+	}
 	rows := &Rows{Count: b.rows, Columns: make([]Column, len(wants))}
 	leaves := make([]int, len(wants))
 	for i, want := range wants {

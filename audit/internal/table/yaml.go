@@ -3,7 +3,6 @@ package table
 import (
 	"bytes"
 	"fmt"
-	"io"
 	"regexp"
 	"strings"
 
@@ -29,17 +28,9 @@ func (s *Sniff) IsYAML(pattern *regexp.Regexp) bool {
 // DecodeYAML reads YAML as Decode reads JSON. The JSON in between keeps every value on its
 // line, so that an error names the place in the YAML.
 func DecodeYAML[T any](file *store.File) (none T, err error) {
-	reader, err := file.Text()
+	text, err := readYAML(file)
 	if err != nil {
 		return none, err
-	}
-	defer reader.Close()
-	text, err := io.ReadAll(io.LimitReader(reader, largestYAML+1))
-	if err != nil {
-		return none, err
-	}
-	if len(text) > largestYAML {
-		return none, fmt.Errorf("%s: the YAML is larger than %d MiB. Ask for the report as JSON.", file.Path, largestYAML>>20)
 	}
 	var document yaml.Node
 	if err := yaml.Unmarshal(text, &document); err != nil {
@@ -54,7 +45,27 @@ func DecodeYAML[T any](file *store.File) (none T, err error) {
 	if !w.write(&document, 0) {
 		return none, fmt.Errorf("%s:%d: the YAML nests or repeats itself beyond any report. Ask for the file as the tool wrote it.", file.Path, w.line)
 	}
-	return Decode[T](store.FromBytes(file.Path, w.json))
+	return Decode[T](file.Derived(file.Path, w.json))
+}
+
+// readYAML refuses a text whose nodes would not fit the file's bounds, since the parser keeps them all.
+func readYAML(file *store.File) (text []byte, err error) {
+	if file.Size() <= largestYAML {
+		if text, err = file.ReadAll(); err != nil {
+			return nil, err
+		}
+	}
+	if max(file.Size(), int64(len(text))) > largestYAML {
+		return nil, fmt.Errorf("%s: the YAML is past the limit of %d MiB. Ask for the report as JSON.", file.Path, largestYAML>>20)
+	}
+	var nodes int64
+	for _, mark := range []string{",", "[", "- ", "-\n", "-\r", ":", "?"} {
+		nodes += int64(bytes.Count(text, []byte(mark)))
+	}
+	if nodes*objectWeight > file.Values() {
+		return nil, file.TooManyValues(file.Path)
+	}
+	return text, nil
 }
 
 type yamlWriter struct {

@@ -1,0 +1,24 @@
+package contain
+
+import (
+	"errors"
+	"strings"
+	"testing"
+)
+
+func TestAPanicNamesItsInputAndItsLine(t *testing.T) {
+	var none []int
+	for want, work := range map[string]func() error{
+		"with length 0 at contain_test.go:12": func() error { none[0]++; return nil },
+		"a panic at contain_test.go:13":       func() error { panic("secret") },
+		"a panic at contain_test.go:15": func() error {
+			cause := Relay(func() { panic("secret") })
+			panic(cause)
+		},
+	} {
+		err := Panic("t.jsonl", work)
+		if !errors.Is(err, ErrBug) || !strings.HasPrefix(err.Error(), "t.jsonl: ") || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %s", err, want)
+		}
+	}
+}

@@ -1,0 +1,144 @@
+package audit_test
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/traceaudit/traceaudit/audit"
+	"github.com/traceaudit/traceaudit/schema"
+)
+
+func wantRefusal(t *testing.T, name string, r *schema.Report, want string) {
+	t.Helper()
+	if len(r.Errors) == 0 || !strings.Contains(r.Errors[0].Message, want) {
+		t.Errorf("%s: got %d runs and %v, want %q", name, len(r.Runs), r.Errors, want)
+	}
+}
+
+func TestTheRowLimitIsExact(t *testing.T) {
+	for _, samples := range []evidence{containerSamples(t, 3), packedSamples(t, 3), {"tool": toolSamples(t)["vegeta.jsonl"]}} {
+		for name, text := range samples {
+			wantRefusal(t, name, fromStdin(t, text, audit.Options{Limits: audit.Limits{Rows: 2}}), "limit of 2 rows. If you trust it, raise --max-rows.")
+			if r := fromStdin(t, text, audit.Options{Limits: audit.Limits{Rows: 3}}); len(r.Errors) > 0 {
+				t.Errorf("%s: %v", name, r.Errors)
+			}
+		}
+	}
+}
+
+func TestLimitsNameTheirFlag(t *testing.T) {
+	const line, expanded = "limit of 1.0 MiB. Write one request a line, or raise --max-line.", "limit of 4.0 MiB. If you trust it, raise --max-expanded."
+	long, lines := strings.Repeat("x", 3<<20), paced(3, 10).jsonl()
+	padded := lines + strings.Repeat(strings.Repeat(" ", 1023)+"\n", 3<<10)
+	aliases := "benchmarks:\n- a0: &a0 [x, x]\n"
+	for i := range 40 {
+		aliases += fmt.Sprintf("  a%d: &a%[1]d [*a%d, *a%[2]d]\n", i+1, i)
+	}
+	for name, c := range map[string]struct{ text, want string }{
+		"a JSON line":         {lines + `{"prompt": "` + long, line},
+		"a CSV line":          {csvTrace(3) + long, line},
+		"a quoted cell":       {csvTrace(3) + `"x` + strings.Repeat("\n", 2<<20), line},
+		"a tool's string":     {strings.TrimSuffix(vllmSummary, "}") + `, "x": "` + long, line},
+		"gzip":                {gzipped(t, padded+padded), expanded},
+		"zstd":                {zstded(t, padded+padded), expanded},
+		"zip":                 {evidence{"a.jsonl": padded, "b.jsonl": padded}.zipped(t), expanded},
+		"members together":    {evidence{"a.jsonl.gz": gzipped(t, padded), "b.jsonl.gz": gzipped(t, padded)}.tarred(t), expanded},
+		"a window of 2 GiB":   {"\x28\xb5\x2f\xfd\x00\xa8\x09\x00\x00x", "zstd window is past the limit"},
+		"nested lists":        {lines + `{"a":` + strings.Repeat("[", 20_000), "nested over 256 levels"},
+		"aliases of a tool":   {toolSamples(t)["guidellm/old.yaml"] + "more:\n" + strings.TrimPrefix(aliases, "benchmarks:\n"), "repeats itself"},
+		"aliases of a config": {evidence{"t.jsonl": lines, "audit.yaml": aliases}.tarred(t), "audit.yaml"},
+	} {
+		wantRefusal(t, name, fromStdin(t, c.text, audit.Options{Limits: audit.Limits{Line: 1 << 20, Expanded: 4 << 20}}), c.want)
+	}
+}
+
+func TestExtremeValuesGiveASoundReport(t *testing.T) {
+	const ends = "dispatched_at_ns,ended_at_ns,outcome\n%d,%d,success\n0,1,success\n"
+	for _, text := range []string{
+		paced(30, 10).jsonl(), vllmSummary, fmt.Sprintf(ends, -1<<63, 1<<63-1), fmt.Sprintf(ends, -1<<62+1, 1<<62-1), fmt.Sprintf(ends, int64(-2e18), int64(2e18)),
+	} {
+		for _, settings := range []string{
+			"", "arrival.mode=open arrival.rate=1e12 arrival.pattern=constant window.duration=8760h",
+			"arrival.mode=open arrival.rate=1e12 arrival.pattern=poisson arrival.requests=1000000000000000",
+			"arrival.mode=open arrival.rate=1e-12 arrival.pattern=constant window.duration=1ns",
+			"arrival.mode=closed arrival.concurrency=1000000000000 window.duration=8760h",
+		} {
+			opts := audit.Options{Set: strings.Fields(settings)}
+			if _, err := schema.ParseSettings(opts.Set); err == nil {
+				checkRenders(t, fromStdin(t, text, opts))
+			} else if !strings.HasPrefix(err.Error(), "--set") {
+				t.Errorf("%s: %v", settings, err)
+			}
+		}
+	}
+}
+
+// A cut file is refused, or shows no more requests and no other latency than the whole one, or says that it may be cut.
+func TestEveryTruncationIsRefusedOrTrue(t *testing.T) {
+	for _, samples := range []evidence{containerSamples(t, 25), packedSamples(t, 25), toolSamples(t)} {
+		for name, text := range samples {
+			most := 0
+			for _, run := range fromStdin(t, text, audit.Options{}).Runs {
+				most = max(most, run.Eventual.Dispatched.Or(0))
+			}
+			const steps, tail = 40, 12
+			for end := len(text) - 1; end >= 0; end-- {
+				if end < len(text)-tail && end%(len(text)/steps|1) != 0 {
+					continue
+				}
+				for _, run := range fromStdin(t, text[:end], audit.Options{}).Runs {
+					warned := slices.ContainsFunc(run.Notes, func(note string) bool { return strings.Contains(note, "cut off") })
+					if sent := run.Eventual.Dispatched.Or(0); sent > most {
+						t.Errorf("%s, cut at %d: %d requests, of %d", name, end, sent, most)
+					} else if name == "csv" && text[end-1] != '\n' && !warned {
+						t.Errorf("csv, cut at %d: nothing says so", end)
+					}
+				}
+			}
+		}
+	}
+}
+
+func TestACSVCutWithinItsLastNumber(t *testing.T) {
+	whole := csvTrace(25)
+	for cut := 2; cut <= len("34.125"); cut++ {
+		wantRefusal(t, fmt.Sprint(cut), fromStdin(t, whole[:len(whole)-cut], audit.Options{}), "-:26: the file ends within a line")
+	}
+	if r := fromStdin(t, strings.TrimSpace(whole), audit.Options{}); len(r.Errors) > 0 {
+		t.Errorf("a whole file with no final line end: %v", r.Errors)
+	}
+}
+
+func TestLinksStayInTheEvidence(t *testing.T) {
+	trace := csvTrace(3)
+	t.Chdir(evidence{"far/t.csv": trace, "far/audit.yaml": constant10, "a/x": "", "b/t.csv": trace, "c/.git/annex/objects/k": trace, "c/run/x": ""}.write(t))
+	for link, to := range map[string]string{"a/t.csv": "../far/t.csv", "b/audit.yaml": "../far/audit.yaml", "c/run/t.csv": "../.git/annex/objects/k"} {
+		if err := os.Symlink(filepath.FromSlash(to), link); err != nil {
+			t.Skip(err)
+		}
+	}
+	for paths, refused := range map[string]bool{"a": true, "b": true, "b/t.csv": true, "a/t.csv": false, ".": false, "b far": false, "c/run": false} {
+		r, err := audit.Check(t.Context(), strings.Fields(paths), audit.Options{})
+		if must(t, err); refused {
+			wantRefusal(t, paths, r, "this link leaves the evidence's folder")
+		} else if len(r.Errors) > 0 {
+			t.Errorf("%s: %v", paths, r.Errors)
+		}
+	}
+}
+
+type brokenReader struct{}
+
+func (brokenReader) Read([]byte) (int, error) { panic("secret") }
+
+func TestAPanicCostsOnlyItsInput(t *testing.T) {
+	r, err := audit.Check(t.Context(), []string{"-", evidence{"t.csv": csvTrace(3)}.write(t)}, audit.Options{Stdin: brokenReader{}})
+	must(t, err)
+	if wantRefusal(t, "stdin", r, "-: this input set off a bug in traceaudit (a panic at limits_test.go:"); len(r.Runs) != 1 {
+		t.Errorf("got %d runs, want 1", len(r.Runs))
+	}
+}
