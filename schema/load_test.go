@@ -289,7 +289,7 @@ func TestParseReport(t *testing.T) {
 func FuzzLoad(f *testing.F) {
 	const policy = "fail_on: warning\nseverity: {rate-gap: note}\nwaivers:\n- {rule: rate-gap, reason: agreed, expires: 2030-01-01}\n"
 	report, err := json.Marshal(Report{
-		Version: Version, FailOn: FailOnError, Settings: Settings{Paths: []string{"t"}}, Errors: []InputError{{"t", "t: cut"}}, Runs: []Run{},
+		Version: Version, FailOn: FailOnError, Settings: Settings{Paths: []string{"t"}}, Errors: []InputError{{Path: "t", Message: "t: cut"}}, Runs: []Run{},
 	})
 	if err != nil {
 		f.Fatal(err)

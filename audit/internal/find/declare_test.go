@@ -37,7 +37,7 @@ func TestConflicts(t *testing.T) {
 }
 
 func TestLaterDeclarationsWin(t *testing.T) {
-	settings, err := usersSettings([]string{"arrival.rate=9"})
+	settings, err := disk{}.usersSettings([]string{"arrival.rate=9"})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -79,7 +79,7 @@ func TestACommandDeclaresALoad(t *testing.T) {
 		u := &Unit{path: "r", configs: layers{{Config: parsed(t, c.config)}}}
 		if c.set != "" {
 			var err error
-			u.settings, err = usersSettings([]string{c.set})
+			u.settings, err = disk{}.usersSettings([]string{c.set})
 			must(t, err)
 		}
 		var e trace.Evidence
