@@ -142,3 +142,11 @@ func TestAPanicCostsOnlyItsInput(t *testing.T) {
 		t.Errorf("got %d runs, want 1", len(r.Runs))
 	}
 }
+
+func TestASmallFileCannotClaimManyValues(t *testing.T) {
+	text := strings.TrimSuffix(vllmSummary, "}") + `, "other": [` + strings.Repeat("{},", 1_500_000) + "{}]}"
+	wantRefusal(t, "packed", fromStdin(t, zstded(t, text), audit.Options{}), "limit of 12,000,000 values. If you trust it, raise --max-rows")
+	if r := fromStdin(t, text, audit.Options{}); len(r.Errors) > 0 {
+		t.Errorf("the same text, stored as it is: %v", r.Errors)
+	}
+}

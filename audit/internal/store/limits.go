@@ -29,7 +29,7 @@ const (
 
 	leastRows, mostRows = 12_000_000, 200_000_000
 	bytesPerRow         = 2
-	valuesPerByte       = 16
+	valuesPerByte       = 4
 	valuesPerRow        = 64
 
 	leastExpanded, mostExpanded = 1536 << 20, 64 << 30

@@ -34,6 +34,7 @@ func Each[T any](f *store.File, yield func(record *T, line int) error) error {
 	return withDocument(f, func(d *document) error {
 		return d.eachValue(func(line int) error {
 			record := new(T)
+			d.earlier = d.filter.values
 			if err := json.UnmarshalDecode(d.Decoder, record, anyCase); err != nil {
 				return d.explain(err, line)
 			}

@@ -24,6 +24,9 @@ func emptyError(path string) error {
 	return fmt.Errorf("%s: %w. Ask for the file again.", path, ErrEmpty)
 }
 
+// keptOneIn is how many values of past records count as one.
+const keptOneIn = 4
+
 const jsonSpace = " \t\r\n"
 
 // document is a stream of JSON tokens that knows its line.
@@ -32,8 +35,10 @@ type document struct {
 	path   string
 	bounds store.Bounds
 	// kept means that the values may stay in memory, so that their number is bounded.
-	kept   bool
-	filter finiteFilter
+	kept bool
+	// earlier counts the values of the records before this one, of which a reader keeps only a part.
+	earlier int64
+	filter  finiteFilter
 	// fed and newlines count what the decoder was given.
 	fed      int64
 	newlines int
@@ -68,7 +73,7 @@ func (d *document) Read(p []byte) (int, error) {
 	case d.failure != nil:
 	case d.fed-d.InputOffset() > int64(d.bounds.Line()):
 		d.failure = d.bounds.TooLong(d.path, d.lineAt(0))
-	case d.kept && d.filter.values > d.bounds.Values():
+	case d.kept && d.filter.values-d.earlier+d.earlier/keptOneIn > d.bounds.Values():
 		d.failure = d.bounds.TooManyValues(d.path)
 	}
 	if d.failure != nil {
