@@ -156,3 +156,14 @@ func TestAnIncompleteSetOfShardsIsRefused(t *testing.T) {
 		}
 	}
 }
+
+func TestJobsChangeNothingInALargeRun(t *testing.T) {
+	const n = 25_000
+	all := poisson(n, 100).scheduled().each(0, 300, reject).each(n-40, n, abandon).set(300, 320, "output_tokens", 0).set(400, 402, "request_id", "twice")
+	dir := traced(all, "arrival: {mode: open, rate: 100}\nslo: {e2e: 150ms}\nreported: {e2e: {p99: 199ms}}").write(t)
+	one, _ := checked(t, dir, audit.Options{Jobs: 1})
+	many, _ := checked(t, dir, audit.Options{Jobs: 5})
+	if got := faults(many.Runs[0]); asJSON(t, one) != asJSON(t, many) || got != "duplicate-id false-success success-only-latency unfinished" {
+		t.Errorf("got %s, and the same bytes is %v", got, asJSON(t, one) == asJSON(t, many))
+	}
+}

@@ -2,6 +2,7 @@ package claims
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/traceaudit/traceaudit/audit/internal/measure"
@@ -73,7 +74,7 @@ func (t trial) answer() schema.Answer {
 		}
 		return undecided("%s But that load was harder than the claim's: %s.", missed, say.List(load.heavier))
 	}
-	if doubts := append(load.lighter, t.doubts(a)...); len(doubts) > 0 {
+	if doubts := slices.Concat(load.lighter, t.doubts(a)); len(doubts) > 0 {
 		return undecided("%s", say.Sentence(strings.Join(doubts, "; ")))
 	}
 	return schema.Answer{Status: schema.Supported, Reason: fmt.Sprintf("At %s, %s of %s %s; the claim needs %v.",

@@ -66,7 +66,7 @@ func (r *Run) drain() schema.Optional[schema.Seconds] {
 	}
 	writing := 2 * max(median.Or(0)-wait.Or(0), 0)
 	if r.HasRows {
-		longest := r.cohort.having(trace.Success, func(q *requests, i int) trace.Nanos { return between(q.ttft(i), q.e2e(i), trace.NoTime) })
+		longest := r.cohort.successes(func(q *requests, i int) trace.Nanos { return between(q.ttft(i), q.e2e(i), trace.NoTime) })
 		if longest.len() > 0 {
 			writing = longest.percentile(1).Seconds()
 		}

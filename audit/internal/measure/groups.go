@@ -202,12 +202,12 @@ func (r *Run) scheduleGroups(read reading) (groups []*group) {
 			intended = c.IntendedAt
 		}
 		groups = append(groups, &group{name: "successes, from the intended time", covers: schema.OfSuccesses,
-			gather: func() *sample { return c.having(trace.Success, fromSchedule(read.of, intended)) }})
+			gather: func() *sample { return c.successes(fromSchedule(read.of, intended)) }})
 	}
 	if others := r.Seen() - r.Eventual.Success.Or(r.Seen()); others > 0 && others <= 2*c.Rows {
 		groups = append(groups, &group{name: "all that were sent, with the rest as slower than any success", covers: schema.OfDispatched,
 			gather: func() *sample {
-				s := c.having(trace.Success, read.of)
+				s := c.successes(read.of)
 				s.values = append(s.values, slices.Repeat([]trace.Nanos{trace.MaxTime}, others)...)
 				return s
 			}})

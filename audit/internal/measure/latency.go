@@ -43,12 +43,12 @@ func (r *Run) latencyTasks() (tasks []func()) {
 	return tasks
 }
 
-// having gathers a timing of the requests with one outcome.
-func (q *requests) having(outcome trace.Outcome, of timing) *sample {
-	return &sample{values: q.timings(make([]trace.Nanos, q.Rows), outcome, of)}
+// successes gathers a timing of the successful requests.
+func (q *requests) successes(of timing) *sample {
+	return &sample{values: q.timings(make([]trace.Nanos, q.Rows), trace.Success, of)}
 }
 
-// timings is having, into a buffer of a value per row.
+// timings gathers a timing of the requests with one outcome, into a buffer of a value per row.
 func (q *requests) timings(buffer []trace.Nanos, outcome trace.Outcome, of timing) []trace.Nanos {
 	kept := 0
 	for i, o := range q.Outcome {

@@ -133,7 +133,8 @@ func (r *Run) sentObservation() (observation, bool) {
 
 // dueObservation is the recorded schedule, measured in the same way as the sends.
 func (r *Run) dueObservation(window bool) (observation, bool) {
-	due, end := r.Sends.due, trace.NoTime
+	var end trace.Nanos
+	due := r.Sends.due
 	switch duration := r.Config.Window.Duration.Or(0); {
 	case due != nil:
 		end = r.cohort.cutoff

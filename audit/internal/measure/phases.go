@@ -62,7 +62,7 @@ func coldStart(q *requests) schema.Optional[schema.Seconds] {
 
 // usualLatency is the median of the successes sent before t.
 func (r *Run) usualLatency(t trace.Nanos) trace.Nanos {
-	before := r.cohort.having(trace.Success, func(q *requests, i int) trace.Nanos {
+	before := r.cohort.successes(func(q *requests, i int) trace.Nanos {
 		if q.sentAt(i) >= t {
 			return trace.NoTime
 		}
