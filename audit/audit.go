@@ -65,6 +65,7 @@ func Check(ctx context.Context, paths []string, opts Options) (*schema.Report, e
 	if err := cmp.Or(opts.Shard.check(), checkPolicy(opts.Policy)); err != nil {
 		return nil, err
 	}
+	redactPolicy(&opts.Policy)
 	demands, err := buyersDemands(&opts.Policy)
 	if err != nil {
 		return nil, err

@@ -88,3 +88,14 @@ func TestSeries(t *testing.T) {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }
+
+func TestAWaiversReasonLosesItsCredentials(t *testing.T) {
+	report, err := underPolicy(t, traced(paced(20, 10), constant10),
+		"waivers: [{rule: undisclosed, expires: 2028-01-01, reason: 'See https://me:canary@wiki.example/page?key=canary'}]")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if text := asJSON(t, report); strings.Contains(text, "canary") || !strings.Contains(text, "See https://wiki.example/page") {
+		t.Errorf("got %s", text)
+	}
+}

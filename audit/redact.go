@@ -33,3 +33,11 @@ func redact(report *schema.Report) {
 		}
 	}
 }
+
+// redactPolicy covers the reasons of waivers, which often link to a ticket or a dashboard.
+func redactPolicy(p *schema.Policy) {
+	p.Waivers = slices.Clone(p.Waivers)
+	for i := range p.Waivers {
+		p.Waivers[i].Reason = Redact(p.Waivers[i].Reason)
+	}
+}
