@@ -96,7 +96,7 @@ func candidates(app *cli.App, before []string, word string) (known []string, fil
 	if last := before[len(before)-1]; strings.HasPrefix(last, "-") {
 		flag, err := (&commandLine{command: command}).lookUp(last)
 		if _, isSwitch := flag.(*cli.BoolFlag); err == nil && !isSwitch {
-			return flagValues(flag)
+			return flagValues(command.Name, flag)
 		}
 	}
 	if strings.HasPrefix(word, "-") {
@@ -108,10 +108,14 @@ func candidates(app *cli.App, before []string, word string) (known []string, fil
 	return operands(command.Name, len(before) == 1)
 }
 
-func flagValues(flag cli.Flag) (known []string, files bool) {
+func flagValues(command string, flag cli.Flag) (known []string, files bool) {
 	switch flag.Names()[0] {
 	case "format":
-		for _, format := range report.Formats() {
+		formats := report.Formats()
+		if command == "compare" {
+			formats = report.ComparisonFormats()
+		}
+		for _, format := range formats {
 			known = append(known, string(format))
 		}
 		return known, false
