@@ -177,7 +177,7 @@ func (r *Run) behavior() schema.Behavior {
 		return schema.BehaviorUnknown
 	case f.whole() && f.peak >= len(f.sends)*19/20 && span(f.sends) <= 0.1*float64(r.medianLatency().Or(0)):
 		return schema.AllAtOnce
-	case r.keptSchedule():
+	case r.keptSchedule(), r.Sends.due != nil && r.Lateness.Judged && !r.Lateness.Late:
 		return schema.OnSchedule
 	case r.Dependence.tested:
 		return schema.NoDependenceSeen

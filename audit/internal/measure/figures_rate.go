@@ -7,35 +7,6 @@ import (
 	"github.com/traceaudit/traceaudit/schema"
 )
 
-// basis is one way to come by a figure.
-type basis struct {
-	name  string
-	value float64
-}
-
-// amount is a number of requests or tokens, with its name.
-type amount struct {
-	name string
-	n    count
-}
-
-// stretch is a time that a count may have been divided by.
-type stretch struct {
-	name    string
-	seconds schema.Optional[schema.Seconds]
-}
-
-func quotients(amounts []amount, stretches []stretch) (bases []basis) {
-	for _, a := range amounts {
-		for _, s := range stretches {
-			if rate, ok := per(a.n, s.seconds).Get(); ok {
-				bases = append(bases, basis{a.name + " / " + s.name, float64(rate)})
-			}
-		}
-	}
-	return bases
-}
-
 func (r *Run) rateFigures() (figures []Figure) {
 	reported := r.Config.Reported
 	if f, ok := reported.Throughput.Get(); ok {
@@ -54,54 +25,6 @@ func (r *Run) rateFigures() (figures []Figure) {
 		figures = append(figures, r.errorRate(f))
 	}
 	return figures
-}
-
-func plus(a, b count, sign int) count {
-	if !a.IsKnown() || !b.IsKnown() {
-		return count{}
-	}
-	return schema.Known(a.Or(0) + sign*b.Or(0))
-}
-
-func (r *Run) window() stretch { return stretch{"the window", r.Config.Window.Duration} }
-
-// wholeRun lists the times that cover every completion.
-func (r *Run) wholeRun() []stretch {
-	own, whole := r.Tally.Duration, r.wholeSpan(true)
-	if own.Or(0) < 0.9*whole.Or(0) && !r.Config.Window.Duration.IsKnown() {
-		own = schema.Optional[schema.Seconds]{}
-	}
-	stretches := []stretch{{"the tool's duration", own}, {"first send to last end", whole}}
-	if seconds, ok := whole.Get(); ok {
-		first := r.flight.sends[0]
-		stretches = append(stretches, stretch{"the start to the last end", schema.Known(seconds + (first - r.cohort.start).Seconds())})
-		if first > 0 && first.Seconds() < seconds/4 {
-			stretches = append(stretches, stretch{"time 0 to the last end", schema.Known(seconds + first.Seconds())})
-		}
-	}
-	return stretches
-}
-
-// sending lists the times that end with the sends, and so leave out the drain.
-func (r *Run) sending() []stretch {
-	stretches := []stretch{r.window()}
-	if r.Sends.Whole && !r.Config.Window.Duration.IsKnown() {
-		stretches = append(stretches, stretch{"the time of sending", schema.Known(schema.Seconds(span(r.flight.sends)))})
-		if rate, ok := r.Rates.Intended.Get(); ok && rate > 0 {
-			stretches = append(stretches, stretch{"the planned time of sending", schema.Known(schema.Seconds(float64(r.Seen()) / float64(rate)))})
-		}
-	}
-	return stretches
-}
-
-// honestRates lists the sound ways to turn a count into a rate, given the count at the cutoff and eventually.
-func (r *Run) honestRates(name string, atCutoff, eventual count) []basis {
-	bases := quotients([]amount{{name, atCutoff}}, []stretch{r.window()})
-	bases = append(bases, quotients([]amount{{name, eventual}}, r.wholeRun())...)
-	if r.FollowUp != nil && !r.Config.Window.Duration.IsKnown() {
-		bases = append(bases, quotients([]amount{{name + " before the follow-up", atCutoff}}, []stretch{{"first send to last end", r.wholeSpan(false)}})...)
-	}
-	return bases
 }
 
 func (r *Run) throughput(reported schema.Stated) Figure {
@@ -268,20 +191,6 @@ func (r *Run) judgeRate(name string, reported schema.Stated, ours schema.Optiona
 	return f.found(schema.Mismatch, truth, "no count and duration give it")
 }
 
-// closest returns the first basis that gives the figure to its last digit, else the nearest within tolerance.
-func (r *Run) closest(reported schema.Stated, bases []basis) (best basis, found bool) {
-	for _, b := range bases {
-		off := math.Abs(b.value - reported.Value)
-		if off <= roundingOf(reported) {
-			return b, true
-		}
-		if r.agrees(reported, b.value) && (!found || off < math.Abs(best.value-reported.Value)) {
-			best, found = b, true
-		}
-	}
-	return best, found
-}
-
 func (r *Run) capacity(reported schema.Stated) Figure {
 	why := "only a sweep can show it: see capacity-limit"
 	users, latency := r.Config.Arrival.Concurrency.Or(0), r.Latency.E2E.Success
@@ -293,47 +202,4 @@ func (r *Run) capacity(reported schema.Stated) Figure {
 		why = "it is this one load's success rate, which is no limit"
 	}
 	return unverifiable("capacity", RateFigure, reported, why)
-}
-
-func (r *Run) errorRate(reported schema.Stated) Figure {
-	f := unverifiable("error_rate", ShareFigure, reported, "the evidence doesn't count the failures")
-	if !r.Eventual.Failed.IsKnown() || !r.Eventual.Success.IsKnown() || r.Seen() == 0 {
-		return f
-	}
-	// "0" says that nothing failed, not that less than half did.
-	reported.Step = min(reported.Step, 0.01)
-	var bases []basis
-	views := []ledgerView{{counts: r.Eventual}}
-	if r.HasRows {
-		views = r.ledgerViews()
-	}
-	for _, view := range views {
-		c := view.counts
-		failures := float64(c.Rejected.Or(0) + c.Failed.Or(0) + c.Timeout.Or(0) + c.Cancelled.Or(0))
-		ended, open := failures+float64(c.Success.Or(0)), float64(c.Unfinished.Or(0))
-		bases = append(bases,
-			basis{"failures / all that were sent", failures / (ended + open)},
-			basis{"failures / all that ended", failures / ended},
-			basis{"failures and unfinished / all that were sent", (failures + open) / (ended + open)},
-			basis{"failures, without cancellations, / all that were sent", (failures - float64(c.Cancelled.Or(0))) / (ended + open)},
-			basis{"all that didn't succeed / all intended", 1 - float64(c.Success.Or(0))/float64(c.Intended.Or(0))})
-	}
-	if b, ok := r.closest(reported, finite(bases)); ok {
-		return f.found(schema.Reproduced, b.value, b.name)
-	}
-	why := "no count of failures gives it"
-	if rejected := r.Eventual.Rejected.Or(0); rejected > 0 && r.agrees(reported, float64(r.Unsuccessful-rejected)/float64(r.Seen())) {
-		why = "it leaves out the rejections"
-	}
-	return f.found(schema.Mismatch, float64(r.Unsuccessful)/float64(r.Seen()), why)
-}
-
-// finite drops the bases that divide by zero.
-func finite(bases []basis) (kept []basis) {
-	for _, b := range bases {
-		if !math.IsNaN(b.value) && !math.IsInf(b.value, 0) {
-			kept = append(kept, b)
-		}
-	}
-	return kept
 }
