@@ -5,15 +5,6 @@ import (
 	"math"
 )
 
-// LoadConfig reads a config file. See [ParseConfig].
-func LoadConfig(path string) (Config, error) {
-	data, err := readFile(path, maxConfigBytes)
-	if err != nil {
-		return Config{}, err
-	}
-	return ParseConfig(path, data)
-}
-
 // ParseConfig reads a config in YAML, JSON or TOML, by the extension of path or else by the content, and checks it
 // against its JSON Schema. An error names the file, the line, the cause and the mend. Paths in the config are
 // returned as written.
@@ -52,7 +43,7 @@ func decodeConfig(path string, root *node) (Config, error) {
 // LoadPolicy reads a policy file, in the same syntaxes as a config. It does not know which rules and coverage ids
 // exist: the audit checks those, and finds their lines in Origins.
 func LoadPolicy(path string) (Policy, error) {
-	data, err := readFile(path, maxConfigBytes)
+	data, err := readFile(path)
 	if err != nil {
 		return Policy{}, err
 	}

@@ -8,22 +8,7 @@ import (
 	"strings"
 )
 
-const (
-	maxReportBytes = 2 << 30
-	reportMend     = "Give a file that traceaudit check --format json wrote."
-)
-
-// LoadReport reads a stored JSON report. See [ParseReport].
-func LoadReport(path string) (*Report, error) {
-	data, err := readFile(path, maxReportBytes)
-	if err != nil {
-		return nil, err
-	}
-	if int64(len(data)) > maxReportBytes {
-		return nil, Location{Path: path}.errorf("the file is over %d GiB. Audit the runs in smaller groups.", maxReportBytes>>30)
-	}
-	return ParseReport(path, data)
-}
+const reportMend = "Give a file that traceaudit check --format json wrote."
 
 // ParseReport reads a JSON report and checks it against its JSON Schema. Keys that it does not know are ignored,
 // so that a later release may add some. The path is for messages.

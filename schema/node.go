@@ -78,13 +78,13 @@ func shown(text string) string {
 	return strconv.Quote(text)
 }
 
-// readFile returns at most limit + 1 bytes, so that the caller can tell a file that is too large.
-func readFile(path string, limit int64) ([]byte, error) {
+// readFile returns at most maxConfigBytes + 1 bytes, so that the caller can tell a file that is too large.
+func readFile(path string) ([]byte, error) {
 	file, err := os.Open(path)
 	var data []byte
 	if err == nil {
 		defer file.Close()
-		data, err = io.ReadAll(io.LimitReader(file, limit+1))
+		data, err = io.ReadAll(io.LimitReader(file, maxConfigBytes+1))
 	}
 	if cause, ok := errors.AsType[*fs.PathError](err); ok {
 		err = cause.Err

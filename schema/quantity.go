@@ -40,15 +40,6 @@ func ParseSeconds(text string) (Seconds, error) {
 	return Seconds(a.stated().Value), nil
 }
 
-// ParseRate reads a rate above zero, such as 80/s, 4800/min or 80 rps. A bare number is per second.
-func ParseRate(text string) (Rate, error) {
-	a, err := positive(parseRate)(text)
-	if err != nil {
-		return 0, misread(text, err)
-	}
-	return Rate(a.stated().Value), nil
-}
-
 // UnmarshalJSON reads a number of seconds, or a duration with its unit.
 func (s *Seconds) UnmarshalJSON(data []byte) error { return unmarshalFloat(data, s, parseDuration) }
 

@@ -24,17 +24,18 @@ func TestParseSeconds(t *testing.T) {
 }
 
 func TestParseRate(t *testing.T) {
+	parse := positive(parseRate)
 	for text, want := range map[string]Rate{
 		"80": 80, "80/s": 80, "4800/min": 80, "80 req/s": 80, "80rps": 80, "80 QPS": 80, "4800 rpm": 80,
 		"7200 / h": 2, "80 requests per second": 80, "0.5/s": 0.5, "5000 tok/s": 5000,
 	} {
-		if got, err := ParseRate(text); err != nil || got != want {
-			t.Errorf("ParseRate(%q) = %v, %v; want %v", text, got, err, want)
+		if got, err := parse(text); err != nil || Rate(got.stated().Value) != want {
+			t.Errorf("%q gives %v, %v; want %v", text, got, err, want)
 		}
 	}
 	for _, text := range []string{"", "0", "-1/s", "inf", ".inf", "nan", "80s", "80/", "80 req", "80k/s", "1,500/s", "80/10s"} {
-		if got, err := ParseRate(text); err == nil {
-			t.Errorf("ParseRate(%q) = %v, want an error", text, got)
+		if got, err := parse(text); err == nil {
+			t.Errorf("%q gives %v, want an error", text, got)
 		}
 	}
 }

@@ -71,15 +71,11 @@ func ParseTime(text string, unit trace.Nanos) (trace.Nanos, error) {
 	return parseTime([]byte(text), unit)
 }
 
-// ParseDuration reads a number in unit, or text with its own unit such as "12ms". A word for null gives NoTime.
-func ParseDuration(text string, unit trace.Nanos) (trace.Nanos, error) {
-	return parseDuration([]byte(text), unit)
-}
-
 func parseTime(text []byte, unit trace.Nanos) (trace.Nanos, error) {
 	return parseNanos(text, unit, parseDate)
 }
 
+// parseDuration reads a number in unit, or text with its own unit such as "12ms". A word for null gives NoTime.
 func parseDuration(text []byte, unit trace.Nanos) (trace.Nanos, error) {
 	return parseNanos(text, unit, parseElapsed)
 }

@@ -48,12 +48,12 @@ func TestParseDuration(t *testing.T) {
 		"12": 12e6, "12ms": 12e6, "1.5 s": 15e8, "250µs": 25e4, "1m30s": 90e9, "-2s": -2e9, "PT1.5S": 15e8,
 		"0:00:01.5": 15e8, "1 days 00:00:01": 86401e9, "NA": trace.NoTime,
 	} {
-		if got, err := ParseDuration(text, trace.Millisecond); got != want || err != nil {
+		if got, err := parseDuration([]byte(text), trace.Millisecond); got != want || err != nil {
 			t.Errorf("%q: got %d, %v; want %d", text, got, err, want)
 		}
 	}
 	for _, text := range []string{"1:30", "12 parsecs", "ms", "1s2", "1e30s"} {
-		if got, err := ParseDuration(text, trace.Millisecond); err == nil {
+		if got, err := parseDuration([]byte(text), trace.Millisecond); err == nil {
 			t.Errorf("%q: got %d", text, got)
 		}
 	}
@@ -121,7 +121,8 @@ func FuzzCell(f *testing.F) {
 		_, _ = parseFlag(text)
 		_ = eachEntry(text, func([]byte) error { return nil })
 		seconds, _ := schema.ParseSeconds(string(text))
-		rate, _ := schema.ParseRate(string(text))
+		var rate schema.Rate
+		_ = rate.UnmarshalJSON([]byte(strconv.Quote(string(text))))
 		if sum := float64(seconds) + float64(rate); math.IsNaN(sum) || math.IsInf(sum, 0) {
 			t.Fatalf("got %v and %v", seconds, rate)
 		}
