@@ -8,8 +8,8 @@ import (
 	"github.com/traceaudit/traceaudit/schema"
 )
 
-// AIPerf is NVIDIA AIPerf's export: a record per request, a summary with the settings, and a log.
-var AIPerf = Format{Name: "aiperf", Recognise: recogniseAIPerf, Read: readAIPerf, Command: aiperfCommand}
+// aiperfFormat is NVIDIA AIPerf's export: a record per request, a summary with the settings, and a log.
+var aiperfFormat = Format{Name: "aiperf", Recognise: recogniseAIPerf, Read: readAIPerf, Command: aiperfCommand}
 
 func recogniseAIPerf(head *table.Sniff) (schema.Role, bool) {
 	switch {

@@ -119,7 +119,7 @@ func readAIPerfRecords(file *store.File) (*trace.Trace, aiperfSeen, error) {
 
 func (r *aiperfRecord) row(gaps []trace.Nanos) (Row, error) {
 	meta, metrics := &r.Metadata, &r.Metrics
-	row := NewRow()
+	row := newRow()
 	row.RequestID, row.SessionID, row.ITL = meta.RequestID, meta.CorrelationID, gaps
 	if row.DispatchedAt = max(meta.Start.Nanos(1), meta.EarlyStart.Nanos(1)); !row.DispatchedAt.Known() {
 		return row, errors.New("this is no AIPerf record: it lacks metadata.request_start_ns. Keep only records in the file.")

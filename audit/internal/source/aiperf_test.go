@@ -28,14 +28,14 @@ func TestAIPerfLeavesOtherFiles(t *testing.T) {
 		"raw export":     `{"metadata": {"request_start_ns": 1}, "payload": {}, "responses": []}`,
 		"other log":      "2026-01-02 08:00:00 - server - INFO - Starting\n",
 	} {
-		wantSame(t, name, roleIn(t, &AIPerf, text), "")
+		wantSame(t, name, roleIn(t, &aiperfFormat, text), "")
 	}
 }
 
 func TestAIPerfTimedRun(t *testing.T) {
 	const ms, none = trace.Millisecond, trace.NoTime
 	records, summary, log := timedAIPerf(t)
-	run := toolRun(t, &AIPerf, records, summary, log)
+	run := toolRun(t, &aiperfFormat, records, summary, log)
 
 	rows := run.Trace
 	wantSame(t, "outcomes", rows.Outcome, []trace.Outcome{trace.Success, trace.Rejected, trace.Success, trace.Cancelled})
@@ -69,25 +69,25 @@ func TestAIPerfTimedRun(t *testing.T) {
 
 func TestAIPerfPartialEvidence(t *testing.T) {
 	records, summary, log := timedAIPerf(t)
-	run := toolRun(t, &AIPerf, records)
+	run := toolRun(t, &aiperfFormat, records)
 	wantSame(t, "records alone: load", run.Declared.Arrival, schema.Arrival{})
 	wantSame(t, "records alone: drops", run.Habits.DropsUnfinished, true)
 
-	run = toolRun(t, &AIPerf, summary, log)
+	run = toolRun(t, &aiperfFormat, summary, log)
 	wantSame(t, "summary and log: trace", run.Trace, nil)
 	wantSame(t, "summary and log: unfinished", run.Tally.Unfinished, schema.Known(2))
 
-	run = toolRun(t, &AIPerf, records, summary, strings.Join(strings.Split(log, "\n")[:2], "\n"))
+	run = toolRun(t, &aiperfFormat, records, summary, strings.Join(strings.Split(log, "\n")[:2], "\n"))
 	wantSame(t, "log of another run", run.Tally.Unfinished.IsKnown(), false)
 	wantNote(t, run, "counts 1200 completed requests where the export has 3")
 
 	// A throughput that fits neither length must not choose the one it is checked with.
-	run = toolRun(t, &AIPerf, strings.ReplaceAll(summary, "0.08", "0.5"))
+	run = toolRun(t, &aiperfFormat, strings.ReplaceAll(summary, "0.08", "0.5"))
 	wantSame(t, "divisor", run.Tally.Duration, schema.Known[schema.Seconds](0.3))
 }
 
 func TestAIPerfEarliestLayout(t *testing.T) {
-	run := toolRun(t, &AIPerf,
+	run := toolRun(t, &aiperfFormat,
 		`{"metadata": {"timestamp_ns": 7, "credit_phase": "profiling"}, "metrics": {"ttft": {"value": 2, "unit": "us"}}}
 		{"metadata": {"timestamp_ns": 9, "credit_phase": "profiling"}, "metrics": {}, "error": {"code": 499, "message": "x"}}`,
 		`{"records": {"request_count": {"avg": 1}, "error_request_count": {"avg": 1}, "ttft": {"tag": "ttft", "unit": "ms", "p99": 4}}}`)
@@ -131,7 +131,7 @@ func TestAIPerfDeclaredLoad(t *testing.T) {
 		{settings: `"phases": [{"type": "poisson", "rate": 1}, {"type": "poisson", "rate": 5}]`, want: schema.Arrival{Mode: schema.Open}, varies: true},
 		{settings: `"phases": [{"type": "poisson", "rate": 1}, {"type": "concurrency"}]`},
 	} {
-		run := toolRun(t, &AIPerf, aiperfText(c.settings))
+		run := toolRun(t, &aiperfFormat, aiperfText(c.settings))
 		wantSame(t, c.settings, run.Declared.Arrival, c.want)
 		wantSame(t, c.settings+": varies", run.Habits.RateVaries, c.varies)
 	}
@@ -157,32 +157,32 @@ func TestAIPerfKnowsWhatItWaitedFor(t *testing.T) {
 		"count came first":   {aiperfText(`"phases": [{"requests": 10, "duration": 20}]`), ending{sendsAll: true, dispatched: schema.Known(10)}},
 		"timed among others": {aiperfText(`"phases": [{"requests": 5}, {"duration": 20}]`), ending{drops: true}},
 	} {
-		run := toolRun(t, &AIPerf, c.summary)
+		run := toolRun(t, &aiperfFormat, c.summary)
 		wantSame(t, name, ending{run.Habits.SendsAll, run.Habits.DropsUnfinished, run.Declared.Reported.Counts.Dispatched}, c.want)
 	}
 }
 
 func TestAIPerfFiguresOfAnotherMeaning(t *testing.T) {
 	records, summary, _ := timedAIPerf(t)
-	run := toolRun(t, &AIPerf, strings.Replace(records, `"inter_token_latency": {"value": 100`, `"inter_token_latency": {"value": 200`, 1))
+	run := toolRun(t, &aiperfFormat, strings.Replace(records, `"inter_token_latency": {"value": 100`, `"inter_token_latency": {"value": 200`, 1))
 	wantSame(t, "tpot by another divisor", run.Habits.Unverifiable["tpot"] != "", true)
-	run = toolRun(t, &AIPerf, strings.Replace(summary, `"slos": {`, `"slos": {"time_to_second_token": 9, `, 1))
+	run = toolRun(t, &aiperfFormat, strings.Replace(summary, `"slos": {`, `"slos": {"time_to_second_token": 9, `, 1))
 	wantSame(t, "goodput under another limit", run.Habits.Unverifiable["goodput"] != "", true)
 }
 
 func TestAIPerfContextOverflowsAreFailures(t *testing.T) {
 	records, _, _ := timedAIPerf(t)
-	run := toolRun(t, &AIPerf, records, aiperfText("", `"skipped_context_overflow_count": {"avg": 3}`))
+	run := toolRun(t, &aiperfFormat, records, aiperfText("", `"skipped_context_overflow_count": {"avg": 3}`))
 	wantSame(t, "failed", run.Declared.Reported.Counts.Failed, schema.Known(5))
 	wantSame(t, "without a row", run.Tally.Failed, schema.Known(3))
 }
 
 func TestAIPerfBadInput(t *testing.T) {
 	records, summary, _ := timedAIPerf(t)
-	_, err := readTool(t, &AIPerf, strings.Replace(records, `"sec"`, `"ticks"`, 1))
+	_, err := readTool(t, &aiperfFormat, strings.Replace(records, `"sec"`, `"ticks"`, 1))
 	wantErrorStart(t, err, "1:3: a duration has no unit")
-	_, err = readTool(t, &AIPerf, records+`{"note": "done"}`)
+	_, err = readTool(t, &aiperfFormat, records+`{"note": "done"}`)
 	wantErrorStart(t, err, "1:5: this is no AIPerf record")
-	_, err = readTool(t, &AIPerf, records, strings.Replace(summary, `"unit": "sec", "p50"`, `"p50"`, 1))
+	_, err = readTool(t, &aiperfFormat, records, strings.Replace(summary, `"unit": "sec", "p50"`, `"p50"`, 1))
 	wantErrorStart(t, err, "2: a duration has no unit")
 }

@@ -6,7 +6,7 @@ import (
 	"github.com/traceaudit/traceaudit/audit/internal/trace"
 )
 
-// Row is one attempt. Start from NewRow: the zero value would record times and counts of 0.
+// Row is one attempt. Start from newRow: the zero value would record times and counts of 0.
 type Row struct {
 	RequestID, SessionID string
 	Attempt              trace.Count
@@ -25,8 +25,8 @@ type Row struct {
 	Phase                                                          trace.Phase
 }
 
-// NewRow returns a row in which nothing is recorded.
-func NewRow() Row {
+// newRow returns a row in which nothing is recorded.
+func newRow() Row {
 	const t, c = trace.NoTime, trace.NoCount
 	return Row{
 		Attempt: c, HTTPStatus: c, InputTokens: c, OutputTokens: c, RequestedOutputTokens: c, CachedTokens: c,

@@ -13,7 +13,7 @@ import (
 
 func TestBuilderKeepsAbsentApartFromZero(t *testing.T) {
 	var b Builder
-	first, second := NewRow(), NewRow()
+	first, second := newRow(), newRow()
 	first.End(429, Fault{})
 	first.OutputTokens = -1
 	second.End(trace.NoCount, Fault{})
@@ -53,7 +53,7 @@ func TestPair(t *testing.T) {
 			}
 		}
 		var groups []string
-		for _, group := range Pair(files) {
+		for _, group := range pairFiles(files) {
 			var names []string
 			for _, f := range group {
 				names = append(names, f.Path)

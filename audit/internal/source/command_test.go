@@ -115,7 +115,7 @@ func TestServingCommands(t *testing.T) {
 }
 
 func TestAIPerfSummaryTakesAMissingLoadFromItsCommand(t *testing.T) {
-	run := toolRun(t, &AIPerf, `{"request_count": {"avg": 30}, "aiperf_version": "0.5.0",
+	run := toolRun(t, &aiperfFormat, `{"request_count": {"avg": 30}, "aiperf_version": "0.5.0",
 		"input_config": {"cli_command": "aiperf profile --request-rate 5 --request-count 30"}}`)
 	wantSame(t, "load", declaredInWords(run.Declared), "aiperf open poisson synthetic rate=5 n=30")
 }

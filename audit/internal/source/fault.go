@@ -33,7 +33,7 @@ func (f *Fault) UnmarshalJSON(data []byte) error {
 		return nil
 	}
 	if !strings.ContainsRune(`"{[`, rune(data[0])) {
-		*f = ClassifyError(data)
+		*f = classifyError(data)
 		return nil
 	}
 	var member any
@@ -49,11 +49,11 @@ func classifyMember(member any) Fault {
 	var parts []any
 	switch m := member.(type) {
 	case string:
-		return ClassifyError([]byte(m))
+		return classifyError([]byte(m))
 	case float64:
-		return ClassifyError(strconv.AppendFloat(nil, m, 'f', -1, 64))
+		return classifyError(strconv.AppendFloat(nil, m, 'f', -1, 64))
 	case bool:
-		return ClassifyError(strconv.AppendBool(nil, m))
+		return classifyError(strconv.AppendBool(nil, m))
 	case []any:
 		parts = m
 	case map[string]any:
@@ -96,8 +96,8 @@ func moreTelling(a, b Fault) Fault {
 // longestCause bounds the text that is searched: past it, an error quotes a request or a page rather than a cause.
 const longestCause = 400
 
-// ClassifyError tells what kind of error a text describes. An empty text, "none", "false" and "0" are no error.
-func ClassifyError(text []byte) Fault {
+// classifyError tells what kind of error a text describes. An empty text, "none", "false" and "0" are no error.
+func classifyError(text []byte) Fault {
 	text = bytes.TrimSpace(text)
 	if isNoError(text) {
 		return Fault{}

@@ -41,7 +41,7 @@ func TestClassifyError(t *testing.T) {
 		frames + "TimeoutError\n\nDuring handling\n\n" + frames + "KeyError: 'choices'":        failed,
 		frames: failed,
 	} {
-		if got := ClassifyError([]byte(text)); got != want {
+		if got := classifyError([]byte(text)); got != want {
 			t.Errorf("%q: got %v, want %v", text, got, want)
 		}
 	}
@@ -71,7 +71,7 @@ func TestAnErrorIsNeverASuccess(t *testing.T) {
 		for _, piece := range rapid.SliceOf(pieces).Draw(t, "pieces") {
 			text += piece
 		}
-		if got := ClassifyError([]byte(text)); !got.Outcome.Unsuccessful() {
+		if got := classifyError([]byte(text)); !got.Outcome.Unsuccessful() {
 			t.Fatalf("%q is %v", text, got)
 		}
 	})

@@ -10,8 +10,8 @@ import (
 	"github.com/traceaudit/traceaudit/schema"
 )
 
-// GenAIBench is what SGLang's genai-bench writes: a JSON object per run, and the settings of the whole experiment.
-var GenAIBench = Format{
+// genaiBenchFormat is what SGLang's genai-bench writes: a JSON object per run, and the settings of the whole experiment.
+var genaiBenchFormat = Format{
 	Name: "genai-bench", Recognise: recogniseGenAIBench, Group: groupGenAIBench, Read: readGenAIBench, Command: genaibenchCommand,
 }
 

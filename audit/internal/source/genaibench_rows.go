@@ -34,7 +34,7 @@ func (e *genaibenchError) UnmarshalJSON(data []byte) error {
 func (r *genaibenchResult) addRows(run *Run, unit trace.Nanos) error {
 	var rows Builder
 	for i, recorded := range r.Rows {
-		row := NewRow()
+		row := newRow()
 		if recorded.Message.unreached {
 			recorded.Code.number = 0
 		}

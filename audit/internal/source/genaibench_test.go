@@ -19,7 +19,7 @@ func genaibenchMetadata(flags string) string {
 }
 
 func TestGenAIBenchRun(t *testing.T) {
-	run := toolRun(t, &GenAIBench, genaibenchRun(t), genaibenchMetadata("--num-concurrency 2"))
+	run := toolRun(t, &genaiBenchFormat, genaibenchRun(t), genaibenchMetadata("--num-concurrency 2"))
 	wantSame(t, "load", run.Declared.Arrival, schema.Arrival{Mode: schema.Closed, Concurrency: schema.Known(2)})
 	wantSame(t, "setup", run.Declared.Run,
 		schema.Setup{Tool: "genai-bench", ToolVersion: "0.0.2", Command: "genai-bench benchmark --num-concurrency 2"})
@@ -34,26 +34,26 @@ func TestGenAIBenchRun(t *testing.T) {
 
 func TestGenAIBenchTrimming(t *testing.T) {
 	const whole = `"mean": 2200.0, "sum": 6600.0`
-	trimmed := toolRun(t, &GenAIBench, genaibenchRun(t, whole, `"mean": 2750.0, "sum": 5500.0`))
+	trimmed := toolRun(t, &genaiBenchFormat, genaibenchRun(t, whole, `"mean": 2750.0, "sum": 5500.0`))
 	wantNote(t, trimmed, "the first 1 and the last 0 successes")
 	wantSame(t, "figures excused", len(trimmed.Habits.Unverifiable), 4)
 
 	invented := genaibenchRun(t, whole, `"mean": 1000.0, "sum": 2000.0`)
-	wantSame(t, "excuses where no stretch fits", toolRun(t, &GenAIBench, invented).Habits.Unverifiable, nil)
-	wantNote(t, toolRun(t, &GenAIBench, invented, genaibenchMetadata("--warmup-ratio 0.2")), "leave out a warm-up")
+	wantSame(t, "excuses where no stretch fits", toolRun(t, &genaiBenchFormat, invented).Habits.Unverifiable, nil)
+	wantNote(t, toolRun(t, &genaiBenchFormat, invented, genaibenchMetadata("--warmup-ratio 0.2")), "leave out a warm-up")
 }
 
 func TestGenAIBenchForkKeepsARateAsConcurrency(t *testing.T) {
 	async := genaibenchRun(t, `"total_arrivals": null`, `"total_arrivals": 5`)
-	wantSame(t, "alone", toolRun(t, &GenAIBench, async).Declared.Arrival, schema.Arrival{})
-	wantSame(t, "closed", toolRun(t, &GenAIBench, async, genaibenchMetadata("--num-concurrency 2")).Declared.Arrival.Mode, schema.Closed)
-	wantSame(t, "open", toolRun(t, &GenAIBench, async, genaibenchMetadata("--qps-level 2.0 --distribution exponential")).Declared.Arrival,
+	wantSame(t, "alone", toolRun(t, &genaiBenchFormat, async).Declared.Arrival, schema.Arrival{})
+	wantSame(t, "closed", toolRun(t, &genaiBenchFormat, async, genaibenchMetadata("--num-concurrency 2")).Declared.Arrival.Mode, schema.Closed)
+	wantSame(t, "open", toolRun(t, &genaiBenchFormat, async, genaibenchMetadata("--qps-level 2.0 --distribution exponential")).Declared.Arrival,
 		schema.Arrival{Mode: schema.Open, Rate: schema.Known[schema.Rate](2), Pattern: schema.Poisson})
 }
 
 func TestGenAIBenchDamage(t *testing.T) {
-	_, err := readTool(t, &GenAIBench, genaibenchRun(t, `"ms"`, `"min"`))
+	_, err := readTool(t, &genaiBenchFormat, genaibenchRun(t, `"ms"`, `"min"`))
 	wantErrorStart(t, err, `1: "_time_unit"`)
-	_, err = readTool(t, &GenAIBench, genaibenchRun(t, "3300.0", "null"))
+	_, err = readTool(t, &genaiBenchFormat, genaibenchRun(t, "3300.0", "null"))
 	wantErrorStart(t, err, "1: request 5 has neither")
 }

@@ -13,8 +13,8 @@ import (
 	"github.com/traceaudit/traceaudit/schema"
 )
 
-// GenAIPerf is NVIDIA GenAI-Perf's summary, as JSON or CSV. It drives Perf Analyzer, whose export is its trace.
-var GenAIPerf = Format{
+// genaiPerfFormat is NVIDIA GenAI-Perf's summary, as JSON or CSV. It drives Perf Analyzer, whose export is its trace.
+var genaiPerfFormat = Format{
 	Name: genaiPerfName, Recognise: recogniseGenAIPerf, Group: groupGenAIPerf, Read: readGenAIPerf, Command: genaiPerfCommand,
 }
 

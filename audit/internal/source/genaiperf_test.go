@@ -35,15 +35,15 @@ func groupedNames(t *testing.T, format *Format, namesAndTexts ...string) (groups
 func TestGenAIPerfAndAIPerfAreToldApart(t *testing.T) {
 	const header, latency = "Metric,avg,min,max,p99", "\nRequest Latency (ms),2,1,3,3"
 	for text, want := range map[string]*Format{
-		toolFile(t, "genai-perf/summary.json"):                              &GenAIPerf,
-		toolFile(t, "genai-perf/summary.csv"):                               &GenAIPerf,
-		toolFile(t, "genai-perf/export.json"):                               &GenAIPerf,
-		genaiPerfText(`"benchmark_duration": {"avg": 1}`):                   &AIPerf,
-		genaiPerfText(`"request_count": {"avg": 1}, "was_cancelled": true`): &AIPerf,
+		toolFile(t, "genai-perf/summary.json"):                              &genaiPerfFormat,
+		toolFile(t, "genai-perf/summary.csv"):                               &genaiPerfFormat,
+		toolFile(t, "genai-perf/export.json"):                               &genaiPerfFormat,
+		genaiPerfText(`"benchmark_duration": {"avg": 1}`):                   &aiperfFormat,
+		genaiPerfText(`"request_count": {"avg": 1}, "was_cancelled": true`): &aiperfFormat,
 		header + ",std" + latency + ",1\n":                                  nil,
 		header + "\nDisk (ms),2,1,3,3\n":                                    nil,
 	} {
-		wantSame(t, "GenAI-Perf claims "+text, roleIn(t, &GenAIPerf, text) != "", want == &GenAIPerf)
+		wantSame(t, "GenAI-Perf claims "+text, roleIn(t, &genaiPerfFormat, text) != "", want == &genaiPerfFormat)
 		if head, _ := table.Look(store.FromBytes("f", []byte(text))); want != nil {
 			format, _ := Recognise(head)
 			wantSame(t, "the first to claim "+text, format == want, true)
@@ -53,9 +53,9 @@ func TestGenAIPerfAndAIPerfAreToldApart(t *testing.T) {
 
 func TestGenAIPerfWithItsExport(t *testing.T) {
 	const start, ms = trace.Nanos(1750000000000000001), trace.Millisecond
-	run := toolRun(t, &GenAIPerf, toolFile(t, "genai-perf/export.json"), toolFile(t, "genai-perf/summary.json"))
+	run := toolRun(t, &genaiPerfFormat, toolFile(t, "genai-perf/export.json"), toolFile(t, "genai-perf/summary.json"))
 	wantSame(t, "format", run.Format, "genai-perf")
-	wantSame(t, "the export alone", toolRun(t, &GenAIPerf, toolFile(t, "genai-perf/export.json")).Format, "perf-analyzer")
+	wantSame(t, "the export alone", toolRun(t, &genaiPerfFormat, toolFile(t, "genai-perf/export.json")).Format, "perf-analyzer")
 	wantSame(t, "sends", run.Trace.DispatchedAt, trace.Times{start, start + 200*ms})
 	wantSame(t, "first tokens", run.Trace.FirstTokenAt, trace.Times{start + 20*ms, start + 240*ms})
 	wantSame(t, "ends", run.Trace.EndedAt, trace.Times{start + 100*ms, start + 500*ms})
@@ -82,12 +82,12 @@ func TestGenAIPerfLoads(t *testing.T) {
 		`"perf_analyzer": {"stimulus": {"session_concurrency": 4}}, "input": {"prompt_source": "payload"}`: {Mode: schema.Closed, Concurrency: schema.Known(4)},
 		`"perf_analyzer": {"stimulus": {"concurrency": 1}}, "subcommand": "analyze"`:                       {},
 	} {
-		wantSame(t, settings, toolRun(t, &GenAIPerf, genaiPerfText(`"input_config": {`+settings+"}")).Declared.Arrival, want)
+		wantSame(t, settings, toolRun(t, &genaiPerfFormat, genaiPerfText(`"input_config": {`+settings+"}")).Declared.Arrival, want)
 	}
 }
 
 func TestGenAIPerfKeepsAnotherLoadsExportApart(t *testing.T) {
-	runs, err := readTool(t, &GenAIPerf, toolFile(t, "genai-perf/export.json"), genaiPerfText(`"input_config": {"concurrency": 64}`))
+	runs, err := readTool(t, &genaiPerfFormat, toolFile(t, "genai-perf/export.json"), genaiPerfText(`"input_config": {"concurrency": 64}`))
 	if err != nil || len(runs) != 2 || runs[0].Trace != nil {
 		t.Fatalf("got %d runs and error %v, want the summary and the export apart", len(runs), err)
 	}
@@ -96,17 +96,17 @@ func TestGenAIPerfKeepsAnotherLoadsExportApart(t *testing.T) {
 
 func TestGenAIPerfCSV(t *testing.T) {
 	text := toolFile(t, "genai-perf/summary.csv")
-	reported := toolRun(t, &GenAIPerf, text).Declared.Reported
+	reported := toolRun(t, &genaiPerfFormat, text).Declared.Reported
 	wantSame(t, "e2e", inMillis(reported.E2E), "max:1501 mean:1200.5 min:900 p99:1494.99")
 	wantSame(t, "throughput", reported.Throughput, schema.Known(schema.Stated{Value: 0.83, Step: 0.01}))
 	wantSame(t, "count", reported.Counts.Success, schema.Known(1002))
-	_, err := readTool(t, &GenAIPerf, strings.Split(text, "Metric,Value")[0])
+	_, err := readTool(t, &genaiPerfFormat, strings.Split(text, "Metric,Value")[0])
 	wantErrorStart(t, err, "1:3: the summary ends before")
 }
 
 func TestGenAIPerfGroups(t *testing.T) {
 	export := toolFile(t, "genai-perf/export.json")
-	wantSame(t, "groups", groupedNames(t, &GenAIPerf, "a.json", export, "a_genai_perf.csv", toolFile(t, "genai-perf/summary.csv"),
+	wantSame(t, "groups", groupedNames(t, &genaiPerfFormat, "a.json", export, "a_genai_perf.csv", toolFile(t, "genai-perf/summary.csv"),
 		"a_genai_perf.json", toolFile(t, "genai-perf/summary.json"), "export.json", export),
 		[]string{"export.json a_genai_perf.json a_genai_perf.csv", "a.json"})
 }

@@ -15,8 +15,8 @@ import (
 	"github.com/traceaudit/traceaudit/schema"
 )
 
-// GuideLLM is the report of GuideLLM 0.2 or later, as JSON or YAML: a run per entry of its benchmarks.
-var GuideLLM = Format{
+// guidellmFormat is the report of GuideLLM 0.2 or later, as JSON or YAML: a run per entry of its benchmarks.
+var guidellmFormat = Format{
 	Name: "guidellm", Recognise: recogniseGuideLLM, Group: groupGuideLLM, Read: readGuideLLM, Command: guidellmCommand,
 }
 

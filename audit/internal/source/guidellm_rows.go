@@ -60,7 +60,7 @@ func guidellmTime(times ...table.Number) trace.Nanos {
 
 func (q *guidellmRequest) row(status trace.Outcome, scheduled bool) guidellmRow {
 	t := q.Info.Timings
-	row := guidellmRow{Row: NewRow(), lastToken: guidellmTime(t.LastToken, q.LastToken), counted: true}
+	row := guidellmRow{Row: newRow(), lastToken: guidellmTime(t.LastToken, q.LastToken), counted: true}
 	row.RequestID, row.Outcome = q.ID, status
 	row.DispatchedAt, row.EndedAt = guidellmTime(t.Start, q.Start, t.Taken), guidellmTime(t.End, q.End, t.Released)
 	row.FirstTokenAt = guidellmTime(t.FirstToken, q.FirstToken)

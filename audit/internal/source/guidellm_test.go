@@ -28,7 +28,7 @@ const guidellmConstant = `"strategy": {"type_": "constant", "rate": 1}`
 
 func TestGuideLLMOldLayoutInYAML(t *testing.T) {
 	const s, none = trace.Second, trace.NoCount
-	run := toolRun(t, &GuideLLM, toolFile(t, "guidellm/old.yaml"))
+	run := toolRun(t, &guidellmFormat, toolFile(t, "guidellm/old.yaml"))
 	wantSame(t, "outcomes", run.Trace.Outcome, []trace.Outcome{trace.Success, trace.Success, trace.Rejected, trace.Unfinished})
 	wantSame(t, "schedule", run.Trace.IntendedAt, trace.Times{100 * s, 101 * s, 102 * s, 103 * s})
 	wantSame(t, "tokens", run.Trace.OutputTokens, trace.Counts{3, 3, none, none})
@@ -53,7 +53,7 @@ func TestGuideLLMYAMLAsPeopleSaveIt(t *testing.T) {
 		"marked":  "\ufeff# saved\n---\n" + clean,
 		"capital": strings.Replace(clean, "constant", "Constant", 1),
 	} {
-		wantSame(t, name, toolRun(t, &GuideLLM, text), toolRun(t, &GuideLLM, clean))
+		wantSame(t, name, toolRun(t, &guidellmFormat, text), toolRun(t, &guidellmFormat, clean))
 	}
 }
 
@@ -66,7 +66,7 @@ func TestGuideLLMDamagedYAML(t *testing.T) {
 		whole + "  extras: 'private\n":                                         "1:54: the YAML is damaged",
 		whole + "  extras: &a [*a, *a]\n":                                      "1:54: the YAML nests or repeats",
 	} {
-		_, err := readTool(t, &GuideLLM, text)
+		_, err := readTool(t, &guidellmFormat, text)
 		wantErrorStart(t, err, want)
 	}
 }
@@ -89,7 +89,7 @@ func TestGuideLLMSampleNeedsItsSettingAndAFullSample(t *testing.T) {
 		{`"sample_requests": 2`, 9, true}, {`"sample_size": 2`, 9, true},
 		{`"sample_requests": 1`, 2, false}, {`"sample_size": 5`, 9, false}, {`"sample_size": null`, 9, false},
 	} {
-		run := toolRun(t, &GuideLLM, guidellmText(guidellmConstant+", "+c.setting, fmt.Sprintf(`"request_totals": {"successful": %d}`, c.total), rows))
+		run := toolRun(t, &guidellmFormat, guidellmText(guidellmConstant+", "+c.setting, fmt.Sprintf(`"request_totals": {"successful": %d}`, c.total), rows))
 		wantSame(t, c.setting, [2]bool{run.Habits.RowsSampled, run.Trace == nil}, [2]bool{c.want, c.want})
 	}
 }
@@ -104,25 +104,25 @@ func TestGuideLLMWarmupAndCooldown(t *testing.T) {
 			"request_latency": {"successful": {"mean": 9, "max": 4}}`, successes, rate)
 	}
 
-	closed := toolRun(t, &GuideLLM, guidellmText(`"strategy": {"type_": "concurrent", "streams": 2}`, metrics(3, 0.2), rest))
+	closed := toolRun(t, &guidellmFormat, guidellmText(`"strategy": {"type_": "concurrent", "streams": 2}`, metrics(3, 0.2), rest))
 	wantSame(t, "closed phases", closed.Trace.Phase, []trace.Phase{in, out, in, in, out})
 	wantSame(t, "closed schedule", closed.Trace.IntendedAt, nil)
 	wantNote(t, closed, "The rows confirm it")
 
-	open := toolRun(t, &GuideLLM, guidellmText(guidellmConstant, metrics(3, 0.2), rest))
+	open := toolRun(t, &guidellmFormat, guidellmText(guidellmConstant, metrics(3, 0.2), rest))
 	wantSame(t, "open phases", open.Trace.Phase, []trace.Phase{out, out, in, in, out})
 	wantSame(t, "counts excused", open.Habits.Unverifiable["counts"] != "", true)
 	wantSame(t, "true max excused", open.Habits.Unverifiable["e2e.max"] != "", true)
 	wantSame(t, "false mean excused", open.Habits.Unverifiable["e2e.mean"], "")
 
-	edited := toolRun(t, &GuideLLM, guidellmText(guidellmConstant, metrics(4, 0.9), rest))
+	edited := toolRun(t, &guidellmFormat, guidellmText(guidellmConstant, metrics(4, 0.9), rest))
 	wantSame(t, "edited counts excused", edited.Habits.Unverifiable["counts"], "")
 	wantSame(t, "edited throughput excused", edited.Habits.Unverifiable["throughput"], "")
 	wantSame(t, "edited throughput", edited.Declared.Reported.Throughput, schema.Known(schema.Stated{Value: 0.9}))
 }
 
 func TestGuideLLMRunThatFellBehind(t *testing.T) {
-	run := toolRun(t, &GuideLLM, guidellmText(guidellmConstant+`, "constraints": {"max_duration": {"args": {"seconds": 10}}}`,
+	run := toolRun(t, &guidellmFormat, guidellmText(guidellmConstant+`, "constraints": {"max_duration": {"args": {"seconds": 10}}}`,
 		`"request_totals": {"successful": 1, "incomplete": 2, "total": 3}`,
 		`"requests": {"successful": [`+guidellmRowText(100, 100, 106)+`], "incomplete": [`+guidellmRowText(101, 106, 110)+
 			`, {"info": {"timings": {"resolve_end": 110}}}]}`))

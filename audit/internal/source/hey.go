@@ -13,8 +13,8 @@ import (
 	"github.com/traceaudit/traceaudit/schema"
 )
 
-// Hey is what hey prints: rows with -o csv, or else a summary. One run never gives both.
-var Hey = Format{Name: "hey", Recognise: recogniseHey, Group: eachAlone, Read: readHey, Command: heyCommand}
+// heyFormat is what hey prints: rows with -o csv, or else a summary. One run never gives both.
+var heyFormat = Format{Name: "hey", Recognise: recogniseHey, Group: eachAlone, Read: readHey, Command: heyCommand}
 
 // heyMostKept is how many answers hey keeps the times and statuses of.
 const heyMostKept = 1_000_000
@@ -106,7 +106,7 @@ func (s *heySummary) readLine(section, line string) {
 		s.answers[outcomeOf(trace.Count(number(m[1])), trace.Unrecorded)] += int(number(m[2]))
 	} else if m != nil && section == "error distribution:" {
 		outcome := trace.Failed
-		if ClassifyError([]byte(m[3])).Outcome == trace.Timeout {
+		if classifyError([]byte(m[3])).Outcome == trace.Timeout {
 			outcome = trace.Timeout
 		}
 		s.errors[outcome] += int(number(m[1]))

@@ -15,7 +15,7 @@ func readHeyCSV(file *store.File, head *table.Sniff) ([]Run, error) {
 	hasStatus, hasOffset := head.Has("status-code"), head.Has("offset")
 	var rows Builder
 	err := eachNamedRow(file, head, func(cells *namedRow) error {
-		row, status := NewRow(), rowCount(cells.number("status-code"))
+		row, status := newRow(), rowCount(cells.number("status-code"))
 		row.E2E, row.DispatchedAt = cells.number("response-time").Nanos(trace.Second), cells.number("offset").Nanos(trace.Second)
 		if !row.E2E.Known() || hasStatus && !status.Known() || hasOffset && !row.DispatchedAt.Known() {
 			return fmt.Errorf("%s:%d: the response-time, status-code or offset is missing. Ask for the file as hey wrote it.", file.Path, cells.line)

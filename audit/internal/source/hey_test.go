@@ -39,25 +39,25 @@ Error distribution:
 `
 
 func TestHeyRows(t *testing.T) {
-	run := toolRun(t, &Hey, heyRows)
+	run := toolRun(t, &heyFormat, heyRows)
 	wantSame(t, "sends", run.Trace.DispatchedAt, trace.Times{1e6, 251e6})
 	wantSame(t, "latencies", run.Trace.E2E, trace.Times{250e6, 2e6})
 	wantSame(t, "outcomes", run.Trace.Outcome, []trace.Outcome{trace.Success, trace.Rejected})
 	wantSame(t, "transport errors are hidden", run.Habits.DropsSomeFailures, true)
 
-	early := toolRun(t, &Hey, "response-time,DNS+dialup,DNS\n0.2500,0.0010,0.0000\n")
+	early := toolRun(t, &heyFormat, "response-time,DNS+dialup,DNS\n0.2500,0.0010,0.0000\n")
 	wantSame(t, "no status is no success", early.Trace.Outcome, []trace.Outcome{trace.Unrecorded})
 }
 
 func TestHeySummary(t *testing.T) {
-	run := toolRun(t, &Hey, heyText)
+	run := toolRun(t, &heyFormat, heyText)
 	n := schema.Known[int]
 	wantSame(t, "counts", run.Declared.Reported.Counts,
 		schema.Counts{Dispatched: n(10), Success: n(7), Rejected: n(0), Failed: n(1), Timeout: n(2), Cancelled: n(0)})
 	wantSame(t, "latency", inMillis(run.Declared.Reported.E2E), "max:300 mean:200 min:100 p50:190 p75:250")
 	wantSame(t, "population", run.Habits.Covers, schema.OfSuccesses)
-	wantSame(t, "population with rejections", toolRun(t, &Hey, strings.Replace(heyText, "[200]", "[429]", 1)).Habits.Covers, schema.OfEnded)
-	wantSame(t, "oha's summary", roleIn(t, &Hey, strings.Replace(heyText, "  Total:", "  Success rate:\t70%\n  Total:", 1)), "")
+	wantSame(t, "population with rejections", toolRun(t, &heyFormat, strings.Replace(heyText, "[200]", "[429]", 1)).Habits.Covers, schema.OfEnded)
+	wantSame(t, "oha's summary", roleIn(t, &heyFormat, strings.Replace(heyText, "  Total:", "  Success rate:\t70%\n  Total:", 1)), "")
 }
 
 func TestHeyRefusesDamage(t *testing.T) {
@@ -68,7 +68,7 @@ func TestHeyRefusesDamage(t *testing.T) {
 		strings.SplitAfter(heyRows, "\n")[0]:     "1: the file has no rows",
 		strings.Split(heyText, "Error distr")[0]: "1:2: ",
 	} {
-		_, err := readTool(t, &Hey, text)
+		_, err := readTool(t, &heyFormat, text)
 		wantErrorStart(t, err, start)
 	}
 }

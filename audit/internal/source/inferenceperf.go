@@ -13,9 +13,9 @@ import (
 	"github.com/traceaudit/traceaudit/schema"
 )
 
-// InferencePerf is the report folder of inference-perf: a summary per stage, one that pools them, the rows of all
+// inferencePerfFormat is the report folder of inference-perf: a summary per stage, one that pools them, the rows of all
 // stages, and its config.
-var InferencePerf = Format{
+var inferencePerfFormat = Format{
 	Name: "inference-perf", Recognise: recogniseInferencePerf, Group: groupInferencePerf, Read: readInferencePerf,
 	Command: inferencePerfCommand,
 }

@@ -51,7 +51,7 @@ func readInferencePerfRows(file *store.File) ([]Row, error) {
 }
 
 func (r *inferencePerfRecord) row() Row {
-	row := NewRow()
+	row := newRow()
 	row.DispatchedAt, row.EndedAt = r.Start.Nanos(trace.Second), r.End.Nanos(trace.Second)
 	if r.Error != nil {
 		row.End(trace.NoCount, cmp.Or(*r.Error, Fault{Outcome: trace.Failed}))

@@ -21,12 +21,12 @@ func inferencePerfFolder(t *testing.T, texts map[string]string) (runs []Run) {
 	t.Helper()
 	var files Files
 	for _, name := range slices.Sorted(maps.Keys(texts)) {
-		if role := roleIn(t, &InferencePerf, texts[name]); role != "" {
+		if role := roleIn(t, &inferencePerfFormat, texts[name]); role != "" {
 			files = append(files, File{store.FromBytes(name, []byte(texts[name])), role})
 		}
 	}
-	for _, group := range InferencePerf.Groups(files) {
-		read, err := InferencePerf.Read(Input{Files: group, Jobs: 1})
+	for _, group := range inferencePerfFormat.Groups(files) {
+		read, err := inferencePerfFormat.Read(Input{Files: group, Jobs: 1})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -59,7 +59,7 @@ func TestInferencePerfRecognition(t *testing.T) {
 		"prometheus":  {`{"load_summary": {}, "successes": {"count": 3}, "failures": {}}`, ""},
 		"plain table": {`[{"start_time": 1, "end_time": 2, "info": {"output_tokens": 3}}]`, ""},
 	} {
-		wantSame(t, name, roleIn(t, &InferencePerf, c.text), c.want)
+		wantSame(t, name, roleIn(t, &inferencePerfFormat, c.text), c.want)
 	}
 }
 
@@ -116,7 +116,7 @@ func TestInferencePerfLoadFromSummary(t *testing.T) {
 		`"requested_rate": 10, "send_duration": 60, "schedule_delay": {"max": 50}`: open,
 		`"requested_rate": 10, "send_duration": 60, "schedule_delay": {"max": 0}`:  {Mode: schema.Schedule},
 	} {
-		wantSame(t, load, toolRun(t, &InferencePerf, inferencePerfText(105, ", "+load)).Declared.Arrival, want)
+		wantSame(t, load, toolRun(t, &inferencePerfFormat, inferencePerfText(105, ", "+load)).Declared.Arrival, want)
 	}
 }
 
@@ -124,13 +124,13 @@ func TestInferencePerfFigures(t *testing.T) {
 	const text = `{"load_summary": {"count": 21, "requested_rate": 3, "send_duration": 8, "schedule_delay": {"median": -0.001, "p99": 2}},
 	"successes": {"count": 20, %s "prompt_len": {"mean": 50}, "throughput": {"input_tokens_per_sec": 100},
 	"latency": {"request_latency": {"min": 0.1, "p0.1": 0.1, "p25": 0.2, "median": 0.3, "p99.9": 0.9}, "time_per_output_token": {"mean": 0.01}}}}`
-	run := toolRun(t, &InferencePerf, fmt.Sprintf(text, ""))
+	run := toolRun(t, &inferencePerfFormat, fmt.Sprintf(text, ""))
 	wantSame(t, "e2e", inMillis(run.Declared.Reported.E2E), "p50:300 p99.9:900")
 	wantSame(t, "time per chunk", run.Declared.Reported.TPOT, nil)
 	wantSame(t, "duration", run.Tally.Duration, schema.Known[schema.Seconds](10))
 	wantSame(t, "rate sent", run.Tally.DispatchRate, schema.Known[schema.Rate](2.5))
 	wantSame(t, "lag", run.Tally.Lag, schema.Distribution{Count: schema.Known(21), P50: schema.Known[schema.Seconds](0), P99: schema.Known[schema.Seconds](2)})
-	recent := toolRun(t, &InferencePerf, fmt.Sprintf(text, `"token_count_mismatches": 0,`))
+	recent := toolRun(t, &inferencePerfFormat, fmt.Sprintf(text, `"token_count_mismatches": 0,`))
 	wantSame(t, "tpot", inMillis(recent.Declared.Reported.TPOT), "mean:10")
 }
 

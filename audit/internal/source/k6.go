@@ -10,8 +10,8 @@ import (
 	"github.com/traceaudit/traceaudit/schema"
 )
 
-// K6 is the points that `k6 run --out` writes as JSON or CSV, and the JSON of --summary-export or handleSummary.
-var K6 = Format{Name: "k6", Recognise: recogniseK6, Read: readK6, Command: k6Command}
+// k6Format is the points that `k6 run --out` writes as JSON or CSV, and the JSON of --summary-export or handleSummary.
+var k6Format = Format{Name: "k6", Recognise: recogniseK6, Read: readK6, Command: k6Command}
 
 func recogniseK6(head *table.Sniff) (schema.Role, bool) {
 	switch {

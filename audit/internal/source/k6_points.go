@@ -89,7 +89,7 @@ func eachK6Row(file *store.File, head *table.Sniff, take func(*k6Point, int) err
 		p.Metric, p.Data.Time, p.Data.Value = row.text("metric_name"), row.text("timestamp"), row.number("metric_value")
 		p.Data.Tags = k6Tags{
 			Scenario: row.text("scenario"), Group: row.text("group"), Name: row.text("name"), Status: row.number("status"),
-			Expected: row.text("expected_response"), Error: ClassifyError([]byte(row.text("error"))),
+			Expected: row.text("expected_response"), Error: classifyError([]byte(row.text("error"))),
 		}
 		return take(&p, row.line)
 	})
@@ -153,7 +153,7 @@ func (p *k6Points) add(point *k6Point) bool {
 }
 
 func (p *k6Points) addRequest(end, took trace.Nanos, tags *k6Tags) {
-	row, status := NewRow(), rowCount(tags.Status)
+	row, status := newRow(), rowCount(tags.Status)
 	row.DispatchedAt, row.E2E = end, took
 	p.fine = p.fine || end%trace.Second != 0
 	row.End(status, tags.Error)

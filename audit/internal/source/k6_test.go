@@ -31,7 +31,7 @@ func readEndpoint(format *Format, role schema.Role, text, endpoint string) ([]Ru
 }
 
 func TestK6SendsLeaveOutTheWaitForAConnection(t *testing.T) {
-	run := toolRun(t, &K6, k6Line("http_req_blocked", 1.5, 30, "")+k6Request(1.5, "a", "x")+k6Request(2.5, "a", "x"))
+	run := toolRun(t, &k6Format, k6Line("http_req_blocked", 1.5, 30, "")+k6Request(1.5, "a", "x")+k6Request(2.5, "a", "x"))
 	wantSame(t, "sends", run.Trace.DispatchedAt, trace.Times{1370e6, 2400e6})
 	wantSame(t, "latencies", run.Trace.E2E, trace.Times{100e6, 100e6})
 	wantSame(t, "unfinished are hidden without the iterations", run.Habits.DropsUnfinished, true)
@@ -49,7 +49,7 @@ func TestK6Outcomes(t *testing.T) {
 		`"status":"429","expected_response":"true"`:                          {trace.Success, true},
 		`"status":"302"`: {trace.Success, false},
 	} {
-		rows := toolRun(t, &K6, k6Line("http_req_duration", 1.5, 1, tags)).Trace
+		rows := toolRun(t, &k6Format, k6Line("http_req_duration", 1.5, 1, tags)).Trace
 		wantSame(t, tags, rows.Outcome[0], want.outcome)
 		wantSame(t, tags+" errored", rows.Errored.At(0) == trace.True, want.errored)
 	}
@@ -68,9 +68,9 @@ func TestK6CountsIterationsThatWereCutOff(t *testing.T) {
 		"setup is none":        {whole + k6Line("data_sent", 0, 80, `"group":"::setup"`), schema.Known(0)},
 		"among several a time": {whole + strings.Repeat(k6Request(2.5, "a", "y"), 2) + cut, schema.Optional[int]{}},
 	} {
-		wantSame(t, name, toolRun(t, &K6, c.text).Tally.Unfinished, c.want)
+		wantSame(t, name, toolRun(t, &k6Format, c.text).Tally.Unfinished, c.want)
 	}
-	wantSame(t, "dropped", toolRun(t, &K6, whole+strings.Repeat(k6Line("dropped_iterations", 2, 1, a), 2)).Tally.Undispatched, schema.Known(2))
+	wantSame(t, "dropped", toolRun(t, &k6Format, whole+strings.Repeat(k6Line("dropped_iterations", 2, 1, a), 2)).Tally.Undispatched, schema.Known(2))
 }
 
 func TestK6HoldsOnlyOneStreamOfRequestsAgainstARate(t *testing.T) {
@@ -78,15 +78,15 @@ func TestK6HoldsOnlyOneStreamOfRequestsAgainstARate(t *testing.T) {
 		"x": k6Request(1.5, "a", "x") + k6Request(2.5, "a", "y") + k6Iteration("a"),
 		"a": k6Request(1.5, "a", "x") + k6Request(2.5, "b", "x") + k6Iteration("a") + k6Iteration("b"),
 	} {
-		all := toolRun(t, &K6, text)
+		all := toolRun(t, &k6Format, text)
 		wantSame(t, "sends of all", all.Trace.DispatchedAt, nil)
 		wantSame(t, "no single rate", all.Habits.RateVaries, true)
-		runs, err := readEndpoint(&K6, schema.TraceFile, text, endpoint)
+		runs, err := readEndpoint(&k6Format, schema.TraceFile, text, endpoint)
 		if err != nil {
 			t.Fatal(err)
 		}
 		wantSame(t, "sends of "+endpoint, runs[0].Trace.DispatchedAt, trace.Times{1400e6})
-		_, err = readEndpoint(&K6, schema.TraceFile, text, "z")
+		_, err = readEndpoint(&k6Format, schema.TraceFile, text, "z")
 		wantErrorStart(t, err, "1: no request has")
 	}
 }
@@ -97,9 +97,9 @@ func TestK6CSVTimes(t *testing.T) {
 		"1700000000": nil, "2023-11-14T22:13:20Z": nil,
 		"1700000000500": {1700000000400e6}, "1700000000500000": {1700000000400e6}, "1700000000500000001": {1700000000400e6 + 1},
 	} {
-		wantSame(t, stamp, toolRun(t, &K6, header+"http_req_duration,"+stamp+",100.0,200,\n").Trace.DispatchedAt, want)
+		wantSame(t, stamp, toolRun(t, &k6Format, header+"http_req_duration,"+stamp+",100.0,200,\n").Trace.DispatchedAt, want)
 	}
-	_, err := readTool(t, &K6, header+"http_req_duration,1700000000,100.0,200,\nhttp_req_duration,17000")
+	_, err := readTool(t, &k6Format, header+"http_req_duration,1700000000,100.0,200,\nhttp_req_duration,17000")
 	wantErrorStart(t, err, "1:3: ")
 }
 
@@ -111,7 +111,7 @@ func TestK6Summaries(t *testing.T) {
 		"http_req_failed":{"values":{"passes":3,"fails":7}},
 		"http_req_duration":{"values":{"avg":20,"med":10,"p(99.9)":90},"thresholds":{"avg<5":{"ok":false},"med<50":{"ok":true}}}}}`,
 	} {
-		run := toolRun(t, &K6, text)
+		run := toolRun(t, &k6Format, text)
 		wantSame(t, "counts", run.Declared.Reported.Counts, schema.Counts{Success: schema.Known(7), Failed: schema.Known(3)})
 		wantSame(t, "latency", inMillis(run.Declared.Reported.E2E), "mean:20 p50:10 p99.9:90")
 		wantSame(t, "duration", run.Tally.Duration, schema.Known[schema.Seconds](5))
@@ -126,7 +126,7 @@ func TestRealHTTPRowsGiveTheToolsCountAndMean(t *testing.T) {
 		t.Skip("TRACEAUDIT_CORPUS is not set")
 	}
 	for pattern, format := range map[string]*Format{
-		"k6/arrival-cutoff/*.json*": &K6, "k6/arrival-dropped/*.json*": &K6, "vegeta/open-shed/s*": &Vegeta, "vegeta/capped-workers/*.json*": &Vegeta,
+		"k6/arrival-cutoff/*.json*": &k6Format, "k6/arrival-dropped/*.json*": &k6Format, "vegeta/open-shed/s*": &vegetaFormat, "vegeta/capped-workers/*.json*": &vegetaFormat,
 	} {
 		run := toolRun(t, format, textsMatching(t, filepath.Join(corpus, pattern))...)
 		successes, sum := 0, trace.Nanos(0)

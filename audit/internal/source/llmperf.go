@@ -12,8 +12,8 @@ import (
 	"github.com/traceaudit/traceaudit/schema"
 )
 
-// LLMPerf is what Ray's token_benchmark_ray.py writes: an array of responses, and a flat summary with the settings.
-var LLMPerf = Format{Name: "llmperf", Recognise: recogniseLLMPerf, Read: readLLMPerf, Command: llmperfCommand}
+// llmperfFormat is what Ray's token_benchmark_ray.py writes: an array of responses, and a flat summary with the settings.
+var llmperfFormat = Format{Name: "llmperf", Recognise: recogniseLLMPerf, Read: readLLMPerf, Command: llmperfCommand}
 
 func recogniseLLMPerf(head *table.Sniff) (schema.Role, bool) {
 	switch {
@@ -66,7 +66,7 @@ func addLLMPerfRows(run *Run, file *store.File) error {
 	var rows Builder
 	short := 0
 	err := table.Each(file, func(r *llmperfRow, line int) error {
-		row := NewRow()
+		row := newRow()
 		r.Code.end(&row, r.Message)
 		if _, timed := r.E2E.Float(); !timed && row.Outcome == trace.Success {
 			return fmt.Errorf(`%s:%d: this response has neither an "error_code" nor an "end_to_end_latency_s". `+

@@ -9,7 +9,7 @@ import (
 )
 
 func TestLLMPerfPair(t *testing.T) {
-	run := toolRun(t, &LLMPerf, toolFile(t, "llmperf_individual_responses.json"), toolFile(t, "llmperf_summary.json"))
+	run := toolRun(t, &llmperfFormat, toolFile(t, "llmperf_individual_responses.json"), toolFile(t, "llmperf_summary.json"))
 	wantSame(t, "load", run.Declared.Arrival, schema.Arrival{Mode: schema.Closed, Concurrency: schema.Known(2)})
 	wantSame(t, "lengths", run.Declared.Workload, schema.Workload{InputTokens: schema.Known(50)})
 	wantSame(t, "outcomes", run.Trace.Outcome, []trace.Outcome{trace.Success, trace.Rejected, trace.Failed, trace.Success})
@@ -31,7 +31,7 @@ func TestLLMPerfDiscardsRequestsOnlyInThreadedReleases(t *testing.T) {
 	}{{"1700000000", "2", false}, {"1760000000", "2", true}, {"1760000000", "1", false}, {"null", "2", true}} {
 		text := strings.NewReplacer("1700000000", c.written, `concurrent_requests": 2`, `concurrent_requests": `+c.clients).
 			Replace(toolFile(t, "llmperf_summary.json"))
-		wantSame(t, c.written+" with "+c.clients, toolRun(t, &LLMPerf, text).Habits.DropsUnfinished, c.drops)
+		wantSame(t, c.written+" with "+c.clients, toolRun(t, &llmperfFormat, text).Habits.DropsUnfinished, c.drops)
 	}
 }
 
@@ -40,12 +40,12 @@ func TestLLMPerfErrorCodes(t *testing.T) {
 		`NaN`: trace.Success, `429.0`: trace.Rejected, `"504"`: trace.Timeout, `200`: trace.Failed, `-100`: trace.Failed,
 		`"rate_limit_exceeded"`: trace.Rejected,
 	} {
-		run := toolRun(t, &LLMPerf, `[{"error_code": `+code+`, "end_to_end_latency_s": 1, "number_output_tokens": 2}]`)
+		run := toolRun(t, &llmperfFormat, `[{"error_code": `+code+`, "end_to_end_latency_s": 1, "number_output_tokens": 2}]`)
 		wantSame(t, code, run.Trace.Outcome, []trace.Outcome{want})
 	}
 }
 
 func TestLLMPerfRefusesARowWithNoEnd(t *testing.T) {
-	_, err := readTool(t, &LLMPerf, strings.Replace(toolFile(t, "llmperf_individual_responses.json"), "\n]", ",\n{}]", 1))
+	_, err := readTool(t, &llmperfFormat, strings.Replace(toolFile(t, "llmperf_individual_responses.json"), "\n]", ",\n{}]", 1))
 	wantErrorStart(t, err, "1:6: this response has neither")
 }

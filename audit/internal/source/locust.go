@@ -11,9 +11,9 @@ import (
 	"github.com/traceaudit/traceaudit/schema"
 )
 
-// Locust is the statistics that `locust --csv` writes, with their history, or with the distribution that releases
+// locustFormat is the statistics that `locust --csv` writes, with their history, or with the distribution that releases
 // before 0.13 keep apart.
-var Locust = Format{Name: "locust", Recognise: recogniseLocust, Group: groupLocust, Read: readLocust, Command: locustCommand}
+var locustFormat = Format{Name: "locust", Recognise: recogniseLocust, Group: groupLocust, Read: readLocust, Command: locustCommand}
 
 func recogniseLocust(head *table.Sniff) (schema.Role, bool) {
 	switch {

@@ -18,7 +18,7 @@ const (
 
 func TestLocustTotal(t *testing.T) {
 	const history = "Timestamp,User Count,Type,Name,Requests/s\n1,0,,Aggregated,0\n2,8,,Aggregated,4\n3,8,,Aggregated,4\n"
-	run := toolRun(t, &Locust, locustHeader+locustChat+locustTokens+locustTotal, history)
+	run := toolRun(t, &locustFormat, locustHeader+locustChat+locustTokens+locustTotal, history)
 	reported := run.Declared.Reported
 	wantSame(t, "load", run.Declared.Arrival, schema.Arrival{Mode: schema.Closed, Concurrency: schema.Known(8)})
 	wantSame(t, "counts", reported.Counts, schema.Counts{Success: schema.Known(37), Failed: schema.Known(3)})
@@ -27,7 +27,7 @@ func TestLocustTotal(t *testing.T) {
 	wantSame(t, "duration", run.Tally.Duration, schema.Known[schema.Seconds](10))
 	wantSame(t, "steady", run.Habits.RateVaries, false)
 
-	wantNote(t, toolRun(t, &Locust, locustHeader+locustTotal, history+"4,2,,Aggregated,1\n"), "peak of 8")
+	wantNote(t, toolRun(t, &locustFormat, locustHeader+locustTotal, history+"4,2,,Aggregated,1\n"), "peak of 8")
 }
 
 func TestLocustPicksRows(t *testing.T) {
@@ -35,7 +35,7 @@ func TestLocustPicksRows(t *testing.T) {
 	for endpoint, want := range map[string]string{
 		"": "POST /chat, GET /tokens", "aggregated": "Aggregated", "/tokens": "GET /tokens", "POST /chat": "POST /chat",
 	} {
-		runs, err := readEndpoint(&Locust, schema.SummaryFile, text, endpoint)
+		runs, err := readEndpoint(&locustFormat, schema.SummaryFile, text, endpoint)
 		var labels []string
 		for _, run := range runs {
 			labels = append(labels, run.Label)
@@ -44,22 +44,22 @@ func TestLocustPicksRows(t *testing.T) {
 			t.Errorf("endpoint %q: got %q and error %v, want %q", endpoint, got, err, want)
 		}
 	}
-	runs, err := readEndpoint(&Locust, schema.SummaryFile, text, "time_to_first_token")
+	runs, err := readEndpoint(&locustFormat, schema.SummaryFile, text, "time_to_first_token")
 	if err != nil || runs[0].Declared.Reported.E2E != nil || runs[0].Declared.Reported.TTFT["p50"].Value != 0.05 {
 		t.Errorf("got %+v and error %v, want a median TTFT of 50 ms and no e2e", runs, err)
 	}
-	_, err = readEndpoint(&Locust, schema.SummaryFile, text, "/other")
+	_, err = readEndpoint(&locustFormat, schema.SummaryFile, text, "/other")
 	if err == nil || !strings.Contains(err.Error(), `"POST /chat"`) || strings.Contains(err.Error(), "secret") {
 		t.Errorf("got error %v, want the rows' names without their queries", err)
 	}
-	_, err = readTool(t, &Locust, locustHeader+locustFirst+locustTotal)
+	_, err = readTool(t, &locustFormat, locustHeader+locustFirst+locustTotal)
 	wantErrorStart(t, err, "1: every row looks like a measurement")
 }
 
 func TestLocustEarlyReleases(t *testing.T) {
 	const header = `"Method","Name","# requests","# failures","Median response time","Average response time","Requests/s"` + "\n"
 	const distribution = `"Name","# requests","50%","66%","100%"` + "\n" + `"GET /",20,4,6,9` + "\n" + `"None Total",20,4,6,9` + "\n"
-	run := toolRun(t, &Locust, header+`"GET","/",20,5,4,5,2.00`+"\n"+`"None","Total",20,5,4,5,2.00`+"\n", distribution)
+	run := toolRun(t, &locustFormat, header+`"GET","/",20,5,4,5,2.00`+"\n"+`"None","Total",20,5,4,5,2.00`+"\n", distribution)
 	wantSame(t, "latency", inMillis(run.Declared.Reported.E2E), "mean:5 p50:4 p66:6")
 	wantSame(t, "successes are in doubt", run.Declared.Reported.Counts, schema.Counts{Failed: schema.Known(5)})
 }
@@ -67,5 +67,5 @@ func TestLocustEarlyReleases(t *testing.T) {
 func TestLocustGroupsByPrefix(t *testing.T) {
 	file := func(name string, role schema.Role) File { return File{store.FromBytes(name, nil), role} }
 	a, b, history := file("u1_stats.csv", schema.SummaryFile), file("u10_stats.csv", schema.SummaryFile), file("u10_stats_history.csv", schema.LogFile)
-	wantSame(t, "groups", Locust.Groups(Files{a, b, history}), []Files{{a}, {b, history}})
+	wantSame(t, "groups", locustFormat.Groups(Files{a, b, history}), []Files{{a}, {b, history}})
 }

@@ -10,8 +10,8 @@ import (
 	"github.com/traceaudit/traceaudit/schema"
 )
 
-// MLPerf is what MLPerf Inference's LoadGen writes: a detail log, a summary for people, and a Chrome trace.
-var MLPerf = Format{
+// mlperfFormat is what MLPerf Inference's LoadGen writes: a detail log, a summary for people, and a Chrome trace.
+var mlperfFormat = Format{
 	Name: mlperfName, Recognise: recogniseMLPerf, Group: groupMLPerf, Read: readMLPerf, Command: mlperfCommand,
 	LeavesEmpty: []string{"mlperf_log_trace", "mlperf_log_accuracy"},
 }

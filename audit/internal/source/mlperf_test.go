@@ -20,7 +20,7 @@ func mlperfFiles(t *testing.T) (detail, summary, events string) {
 func TestMLPerfEitherLogIsEnough(t *testing.T) {
 	detail, summary, _ := mlperfFiles(t)
 	for _, texts := range [][]string{{detail}, {summary}, {detail, summary}, {strings.ReplaceAll(summary, "\n", "\r")}} {
-		run := toolRun(t, &MLPerf, texts...)
+		run := toolRun(t, &mlperfFormat, texts...)
 		reported := run.Declared.Reported
 		wantSame(t, "arrival", run.Declared.Arrival, schema.Arrival{Mode: schema.Open, Pattern: schema.Poisson, Rate: schema.Known[schema.Rate](10)})
 		wantSame(t, "slo", run.Declared.SLO, schema.SLO{E2E: schema.Known[schema.Seconds](0.25)})
@@ -36,7 +36,7 @@ func TestMLPerfEitherLogIsEnough(t *testing.T) {
 
 func TestMLPerfPublishedFigureStands(t *testing.T) {
 	detail, summary, _ := mlperfFiles(t)
-	run := toolRun(t, &MLPerf, detail, strings.Replace(summary, "150000000", "90000000", 1))
+	run := toolRun(t, &mlperfFormat, detail, strings.Replace(summary, "150000000", "90000000", 1))
 	wantSame(t, "e2e", inMillis(run.Declared.Reported.E2E), "max:300 mean:90 p99.9:300")
 	wantNote(t, run, "disagree on result_mean_latency_ns.")
 }
@@ -44,7 +44,7 @@ func TestMLPerfPublishedFigureStands(t *testing.T) {
 func TestMLPerfTrace(t *testing.T) {
 	const ms = trace.Millisecond
 	detail, _, events := mlperfFiles(t)
-	run := toolRun(t, &MLPerf, events, detail)
+	run := toolRun(t, &mlperfFormat, events, detail)
 	wantSame(t, "schedule", run.Trace.IntendedAt, trace.Times{1 * ms, 101 * ms, 201 * ms})
 	wantSame(t, "sends", run.Trace.DispatchedAt, trace.Times{2 * ms, 102 * ms, 202 * ms})
 	wantSame(t, "first tokens", run.Trace.FirstTokenAt, trace.Times{21 * ms, 121 * ms, 221 * ms})
@@ -52,10 +52,10 @@ func TestMLPerfTrace(t *testing.T) {
 	wantSame(t, "implied", run.Tally.DurationImplied, false)
 	wantSame(t, "2 gaps in 250 ms, stretched to 3", run.Tally.Duration, schema.Known[schema.Seconds](0.375))
 
-	multi := toolRun(t, &MLPerf, strings.Replace(events, `"query_seq":2`, `"query_seq":1`, 1), strings.Replace(detail, "Server", "MultiStream", 1))
+	multi := toolRun(t, &mlperfFormat, strings.Replace(events, `"query_seq":2`, `"query_seq":1`, 1), strings.Replace(detail, "Server", "MultiStream", 1))
 	wantSame(t, "a query ends with its last sample", multi.Trace.EndedAt, trace.Times{101 * ms, 401 * ms})
-	wantSame(t, "several passes", toolRun(t, &MLPerf, events, strings.Replace(detail, "PerformanceOnly", "SubmissionRun", 1)).Trace, nil)
-	wantSame(t, "the trace alone", toolRun(t, &MLPerf, events).Trace.Rows, 3)
+	wantSame(t, "several passes", toolRun(t, &mlperfFormat, events, strings.Replace(detail, "PerformanceOnly", "SubmissionRun", 1)).Trace, nil)
+	wantSame(t, "the trace alone", toolRun(t, &mlperfFormat, events).Trace.Rows, 3)
 }
 
 func TestMLPerfTargetIsOnlyAHintOutsideServer(t *testing.T) {
@@ -64,7 +64,7 @@ func TestMLPerfTargetIsOnlyAHintOutsideServer(t *testing.T) {
 		"Offline":       {Mode: schema.Batch},
 		"Single Stream": {Mode: schema.Closed, Concurrency: schema.Known(1)},
 	} {
-		declared := toolRun(t, &MLPerf, strings.Replace(summary, "Server", scenario, 1)).Declared
+		declared := toolRun(t, &mlperfFormat, strings.Replace(summary, "Server", scenario, 1)).Declared
 		wantSame(t, scenario, declared.Arrival, want)
 		wantSame(t, scenario, declared.SLO, schema.SLO{})
 	}
@@ -72,12 +72,12 @@ func TestMLPerfTargetIsOnlyAHintOutsideServer(t *testing.T) {
 
 func TestMLPerfGroups(t *testing.T) {
 	detail, summary, events := mlperfFiles(t)
-	wantSame(t, "renamed", groupedNames(t, &MLPerf, "a.txt", detail, "b.txt", summary, "c.json", events), []string{"a.txt b.txt c.json"})
-	wantSame(t, "two runs", groupedNames(t, &MLPerf, "x_detail.txt", detail, "y_detail.txt", detail, "y_summary.txt", summary),
+	wantSame(t, "renamed", groupedNames(t, &mlperfFormat, "a.txt", detail, "b.txt", summary, "c.json", events), []string{"a.txt b.txt c.json"})
+	wantSame(t, "two runs", groupedNames(t, &mlperfFormat, "x_detail.txt", detail, "y_detail.txt", detail, "y_summary.txt", summary),
 		[]string{"x_detail.txt", "y_detail.txt y_summary.txt"})
-	wantSame(t, "accuracy", len(groupedNames(t, &MLPerf, "d.txt", strings.Replace(detail, "PerformanceOnly", "AccuracyOnly", 1), "t.json", events)), 0)
+	wantSame(t, "accuracy", len(groupedNames(t, &mlperfFormat, "d.txt", strings.Replace(detail, "PerformanceOnly", "AccuracyOnly", 1), "t.json", events)), 0)
 	for _, text := range []string{`:::MLLOG {"namespace": "", "key": "run_start"}`, "# Notes\n\nWe got:\n```\n" + summary, `{"traceEvents": [{"name": "paint"}]}`} {
-		wantSame(t, text, roleIn(t, &MLPerf, text), "")
+		wantSame(t, text, roleIn(t, &mlperfFormat, text), "")
 	}
 }
 
@@ -91,7 +91,7 @@ func TestMLPerfDamage(t *testing.T) {
 		strings.Split(events, "LastTrace")[0]:           "1:12: the trace is cut off",
 		strings.Replace(events, "complete_ns", "x", 1):  "1:4: the event is damaged",
 	} {
-		_, err := readTool(t, &MLPerf, text)
+		_, err := readTool(t, &mlperfFormat, text)
 		wantErrorStart(t, err, want)
 	}
 }
@@ -108,8 +108,8 @@ func TestRealTritonAndMLPerfRows(t *testing.T) {
 		slices.Sort(spans)
 		return spans
 	}
-	genai := toolRun(t, &GenAIPerf, textsMatching(t, filepath.Join(corpus, "genai-perf/nim-llama3-b-c1/*"))...)
-	loadgen := toolRun(t, &MLPerf, textsMatching(t, filepath.Join(corpus, "mlperf/server-valid-with-trace/*"))...)
+	genai := toolRun(t, &genaiPerfFormat, textsMatching(t, filepath.Join(corpus, "genai-perf/nim-llama3-b-c1/*"))...)
+	loadgen := toolRun(t, &mlperfFormat, textsMatching(t, filepath.Join(corpus, "mlperf/server-valid-with-trace/*"))...)
 	for name, pair := range map[string][2]float64{
 		"genai-perf e2e":  {linearP99(between(genai.Trace.DispatchedAt, genai.Trace.EndedAt)), genai.Declared.Reported.E2E["p99"].Value},
 		"genai-perf ttft": {linearP99(between(genai.Trace.DispatchedAt, genai.Trace.FirstTokenAt)), genai.Declared.Reported.TTFT["p99"].Value},

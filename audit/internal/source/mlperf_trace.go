@@ -110,7 +110,7 @@ func (s *mlperfSamples) fold() {
 func (s *mlperfSamples) trace() *trace.Trace {
 	var rows Builder
 	for _, sample := range s.all {
-		row := NewRow()
+		row := newRow()
 		row.RequestID, row.Outcome = strconv.FormatInt(sample.id, 10), trace.Success
 		row.IntendedAt, row.DispatchedAt, row.EndedAt = sample.intended, sample.sent, sample.end
 		if at, ok := s.tokenByID[sample.id]; ok {

@@ -8,9 +8,9 @@ import (
 	"github.com/traceaudit/traceaudit/schema"
 )
 
-// Pair groups one tool's files in one folder. A summary, log or settings file joins the trace whose name has the
+// pairFiles groups one tool's files in one folder. A summary, log or settings file joins the trace whose name has the
 // same stem, or the only trace when it is the only one of its kind. A summary that joins none is a group of its own.
-func Pair(files Files) []Files {
+func pairFiles(files Files) []Files {
 	var groups []Files
 	for _, f := range files.playing(schema.TraceFile) {
 		groups = append(groups, Files{f})
@@ -65,7 +65,7 @@ func partnersOf(f File, rivals Files, groups []Files) (found []int) {
 	return found
 }
 
-// PairedByChance reports whether Pair has nothing to join two of the format's files by but their being alone.
+// PairedByChance reports whether pairFiles has nothing to join two of the format's files by but their being alone.
 func (f *Format) PairedByChance(rows, summary string) bool {
 	a, b := runName(rows), runName(summary)
 	return f.Group == nil && !strings.Contains(a, b) && !strings.Contains(b, a)

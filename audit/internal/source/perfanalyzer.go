@@ -9,8 +9,8 @@ import (
 	"github.com/traceaudit/traceaudit/schema"
 )
 
-// PerfAnalyzer is Triton Perf Analyzer's profile export, with a run per load, and its CSV report.
-var PerfAnalyzer = Format{Name: perfAnalyzerName, Recognise: recognisePerfAnalyzer, Read: readPerfAnalyzer, Command: perfAnalyzerCommand}
+// perfAnalyzerFormat is Triton Perf Analyzer's profile export, with a run per load, and its CSV report.
+var perfAnalyzerFormat = Format{Name: perfAnalyzerName, Recognise: recognisePerfAnalyzer, Read: readPerfAnalyzer, Command: perfAnalyzerCommand}
 
 const perfAnalyzerName = "perf-analyzer"
 

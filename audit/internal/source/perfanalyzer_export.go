@@ -6,10 +6,10 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/dustin/go-humanize"
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/traceaudit/traceaudit/audit/internal/say"
 	"github.com/traceaudit/traceaudit/audit/internal/store"
 	"github.com/traceaudit/traceaudit/audit/internal/table"
 	"github.com/traceaudit/traceaudit/audit/internal/trace"
@@ -105,7 +105,7 @@ func (e *perfAnalyzerExperiment) describe(streamed, counted, reasoned bool) {
 	}
 	if e.silent > 0 {
 		e.Notes = append(e.Notes, fmt.Sprintf("Answers with no content (%s) end at their last chunk, and have no first token.",
-			humanize.Comma(int64(e.silent))))
+			say.Count(e.silent)))
 	}
 }
 
@@ -162,7 +162,7 @@ func (r *perfAnalyzerRequest) receive(at trace.Nanos, chunk perfAnalyzerChunk) {
 
 // row labels the request as the tool does: whatever it exports is a success, even a stream that carried an error.
 func (r *perfAnalyzerRequest) row(streamed bool) Row {
-	row := NewRow()
+	row := newRow()
 	row.DispatchedAt, row.EndedAt, row.Outcome, row.Errored = r.sent, r.ended, trace.Success, r.errored
 	if r.responses == 0 {
 		row.Outcome = trace.Unfinished

@@ -17,7 +17,7 @@ const perfAnalyzerTwoLoads = `{"experiments": [
   "requests": [{"timestamp": 80, "response_timestamps": [120]}, {"timestamp": 110, "response_timestamps": [150]}]}]}`
 
 func TestPerfAnalyzerSweepWithItsReport(t *testing.T) {
-	runs, err := readTool(t, &PerfAnalyzer, perfAnalyzerTwoLoads, toolFile(t, "perf-analyzer/report.csv"))
+	runs, err := readTool(t, &perfAnalyzerFormat, perfAnalyzerTwoLoads, toolFile(t, "perf-analyzer/report.csv"))
 	if err != nil || len(runs) != 2 {
 		t.Fatalf("got %d runs and error %v, want two runs", len(runs), err)
 	}
@@ -40,7 +40,7 @@ func TestPerfAnalyzerExportLoads(t *testing.T) {
 		`{"mode": "request_rate", "value": 0.0}`:                                              {},
 		`{"mode": "concurrency", "value": 1}, "window_boundaries": [0, 18446744073709551615]`: {},
 	} {
-		wantSame(t, members, toolRun(t, &PerfAnalyzer, `{"experiments": [{"experiment": `+members+`, "requests": []}]}`).Declared.Arrival, want)
+		wantSame(t, members, toolRun(t, &perfAnalyzerFormat, `{"experiments": [{"experiment": `+members+`, "requests": []}]}`).Declared.Arrival, want)
 	}
 }
 
@@ -67,7 +67,7 @@ func TestPerfAnalyzerChunks(t *testing.T) {
 }
 
 func TestPerfAnalyzerReportWithColumnsOfItsOwner(t *testing.T) {
-	run := toolRun(t, &PerfAnalyzer, "batch_size,concurrency,Concurrency,Inferences/Second,Client Send,p50 latency\n8,1:4,3,80,1,300000\n")
+	run := toolRun(t, &perfAnalyzerFormat, "batch_size,concurrency,Concurrency,Inferences/Second,Client Send,p50 latency\n8,1:4,3,80,1,300000\n")
 	wantSame(t, "load", run.Declared.Arrival.Concurrency, schema.Known(3))
 	wantSame(t, "throughput", run.Declared.Reported.Throughput, schema.Known(schema.Stated{Value: 10}))
 }
@@ -82,7 +82,7 @@ func TestPerfAnalyzerDamage(t *testing.T) {
 		perfAnalyzerTwoLoads[:300]:        "1:4:",
 		`{"experiments": [{"requests": [{"response_timestamps": [1]}]}]}`: "1: experiment 1, request 1: it has no timestamp",
 	} {
-		_, err := readTool(t, &PerfAnalyzer, text)
+		_, err := readTool(t, &perfAnalyzerFormat, text)
 		wantErrorStart(t, err, want)
 	}
 }

@@ -15,9 +15,9 @@ func TestRealRowsWithoutGapsGiveTheToolsFigures(t *testing.T) {
 		t.Skip("TRACEAUDIT_CORPUS is not set")
 	}
 	for pattern, format := range map[string]*Format{
-		"llmperf/*groq*": &LLMPerf, "llmperf/*lepton*": &LLMPerf,
-		"genai-bench/*errors*": &GenAIBench, "genai-bench/*training*": &GenAIBench,
-		"../cases/made-up-layouts/sglang-details.jsonl": &SGLang,
+		"llmperf/*groq*": &llmperfFormat, "llmperf/*lepton*": &llmperfFormat,
+		"genai-bench/*errors*": &genaiBenchFormat, "genai-bench/*training*": &genaiBenchFormat,
+		"../cases/made-up-layouts/sglang-details.jsonl": &sglangFormat,
 	} {
 		run := toolRun(t, format, textsMatching(t, filepath.Join(corpus, pattern))...)
 		var e2e []trace.Nanos

@@ -11,8 +11,8 @@ import (
 	"github.com/traceaudit/traceaudit/schema"
 )
 
-// SGLang is the result of sglang.bench_serving, which appends a JSON line per run.
-var SGLang = Format{Name: "sglang", Recognise: recogniseSGLang, Group: eachAlone, Read: readSGLang, Command: sglangCommand}
+// sglangFormat is the result of sglang.bench_serving, which appends a JSON line per run.
+var sglangFormat = Format{Name: "sglang", Recognise: recogniseSGLang, Group: eachAlone, Read: readSGLang, Command: sglangCommand}
 
 func recogniseSGLang(head *table.Sniff) (schema.Role, bool) {
 	if head.Container != table.JSON || !head.HasAny("backend", "completed") {

@@ -16,8 +16,8 @@ func sglangLine(t *testing.T, i int, changes ...string) string {
 
 func TestSGLangGivesARunALine(t *testing.T) {
 	text := toolFile(t, "sglang.jsonl")
-	wantSame(t, "role for vLLM", roleIn(t, &VLLM, text), "")
-	runs, err := readTool(t, &SGLang, text)
+	wantSame(t, "role for vLLM", roleIn(t, &vllmFormat, text), "")
+	runs, err := readTool(t, &sglangFormat, text)
 	if err != nil || len(runs) != 2 {
 		t.Fatalf("got %d runs and error %v, want two runs", len(runs), err)
 	}
@@ -38,11 +38,11 @@ func TestSGLangGivesARunALine(t *testing.T) {
 
 func TestSGLangIsRecognisedBehindLongServerSettings(t *testing.T) {
 	text := sglangLine(t, 0, `"hush"`, `"`+strings.Repeat("x", 1<<20)+`"`)
-	wantSame(t, "role", roleIn(t, &SGLang, text), schema.TraceFile)
+	wantSame(t, "role", roleIn(t, &sglangFormat, text), schema.TraceFile)
 }
 
 func TestSGLangFirstReleases(t *testing.T) {
-	run := toolRun(t, &SGLang, sglangLine(t, 1, `"duration"`, `"benchmark_duration"`, "output_tokens", "output",
+	run := toolRun(t, &sglangFormat, sglangLine(t, 1, `"duration"`, `"benchmark_duration"`, "output_tokens", "output",
 		"latency_ms", "latency", "output_throughput", "output_token_throughput"))
 	wantSame(t, "e2e", inMillis(run.Declared.Reported.E2E), "mean:500")
 	wantSame(t, "token rate", run.Declared.Reported.OutputThroughput, schema.Known(schema.Stated{Value: 8}))
@@ -51,20 +51,20 @@ func TestSGLangFirstReleases(t *testing.T) {
 }
 
 func TestSGLangLoadsWithoutARate(t *testing.T) {
-	replay := toolRun(t, &SGLang, sglangLine(t, 1, "4.0", `"trace"`))
+	replay := toolRun(t, &sglangFormat, sglangLine(t, 1, "4.0", `"trace"`))
 	wantSame(t, "replay", replay.Declared.Arrival, schema.Arrival{Mode: schema.Schedule})
-	turns := toolRun(t, &SGLang, sglangLine(t, 1, `"total_input_tokens": 200`, `"total_input_tokens": 0`))
+	turns := toolRun(t, &sglangFormat, sglangLine(t, 1, `"total_input_tokens": 200`, `"total_input_tokens": 0`))
 	wantSame(t, "conversations", turns.Declared.Arrival, schema.Arrival{Mode: schema.Open})
 }
 
 func TestSGLangPlaceholders(t *testing.T) {
-	empty := toolRun(t, &SGLang, sglangLine(t, 0, "[0.1, 0.0,", "[0.0, 0.0,", "[[0.1, 0.1]", "[[]"))
+	empty := toolRun(t, &sglangFormat, sglangLine(t, 0, "[0.1, 0.0,", "[0.0, 0.0,", "[[0.1, 0.1]", "[[]"))
 	wantSame(t, "tokens of an answer with no text", empty.Trace.OutputTokens, trace.Counts{0, trace.NoCount, 3})
-	whole := toolRun(t, &SGLang, sglangLine(t, 0, `"median_itl_ms": 200.0`, `"median_itl_ms": 0.0`, `"mean_tpot_ms": 200.0`, `"mean_tpot_ms": -0.001`))
+	whole := toolRun(t, &sglangFormat, sglangLine(t, 0, `"median_itl_ms": 200.0`, `"median_itl_ms": 0.0`, `"mean_tpot_ms": 200.0`, `"mean_tpot_ms": -0.001`))
 	wantSame(t, "tpot without streaming", whole.Declared.Reported.TPOT, nil)
 }
 
 func TestSGLangNamesTheLineAtFault(t *testing.T) {
-	_, err := readTool(t, &SGLang, sglangLine(t, 1)+"\n"+sglangLine(t, 0, "[3, 0, 3]", "[3, 0]"))
+	_, err := readTool(t, &sglangFormat, sglangLine(t, 1)+"\n"+sglangLine(t, 0, "[3, 0, 3]", "[3, 0]"))
 	wantErrorStart(t, err, `1:2: "ttfts" has 3 entries`)
 }

@@ -10,20 +10,20 @@ import (
 
 // Formats lists the tools in the order in which they are tried. A table that none of them wrote is Canonical.
 var Formats = []*Format{
-	&VLLM,
-	&SGLang,
-	&AIPerf,
-	&Vegeta,
-	&K6,
-	&Hey,
-	&Locust,
-	&GuideLLM,
-	&InferencePerf,
-	&GenAIPerf,
-	&PerfAnalyzer,
-	&MLPerf,
-	&LLMPerf,
-	&GenAIBench,
+	&vllmFormat,
+	&sglangFormat,
+	&aiperfFormat,
+	&vegetaFormat,
+	&k6Format,
+	&heyFormat,
+	&locustFormat,
+	&guidellmFormat,
+	&inferencePerfFormat,
+	&genaiPerfFormat,
+	&perfAnalyzerFormat,
+	&mlperfFormat,
+	&llmperfFormat,
+	&genaiBenchFormat,
 }
 
 // Format is the layout that one tool writes.
@@ -33,7 +33,7 @@ type Format struct {
 	// Recognise tells from the head of a file whether it is this tool's, and which part it plays. A trace or a
 	// summary makes a run; a log or a settings file only joins one. A file that holds both rows and figures is a trace.
 	Recognise func(*table.Sniff) (schema.Role, bool)
-	// Group splits the tool's files in one folder into those that are read together. When it is nil, Pair does.
+	// Group splits the tool's files in one folder into those that are read together. When it is nil, pairFiles does.
 	Group func(Files) []Files
 	// LeavesEmpty holds the stems of the files that the tool creates even with nothing to put in them.
 	LeavesEmpty []string
@@ -111,5 +111,5 @@ func (f *Format) Groups(files Files) []Files {
 	if f.Group != nil {
 		return f.Group(files)
 	}
-	return Pair(files)
+	return pairFiles(files)
 }

@@ -17,10 +17,10 @@ func TestRealRowsGiveTheToolsFigures(t *testing.T) {
 		t.Skip("TRACEAUDIT_CORPUS is not set")
 	}
 	for pattern, format := range map[string]*Format{
-		"aiperf/aks-fixed-schedule-disagg/profile_export*":     &AIPerf,
-		"aiperf/inferencex-agentic-c1/profile_export*":         &AIPerf,
-		"aiperf/prerelease-c100-cancellations/profile_export*": &AIPerf,
-		"../cases/made-up-layouts/vllm-rate-behind-cap.json":   &VLLM,
+		"aiperf/aks-fixed-schedule-disagg/profile_export*":     &aiperfFormat,
+		"aiperf/inferencex-agentic-c1/profile_export*":         &aiperfFormat,
+		"aiperf/prerelease-c100-cancellations/profile_export*": &aiperfFormat,
+		"../cases/made-up-layouts/vllm-rate-behind-cap.json":   &vllmFormat,
 	} {
 		t.Run(pattern, func(t *testing.T) {
 			run := toolRun(t, format, textsMatching(t, filepath.Join(corpus, pattern))...)

@@ -10,8 +10,8 @@ import (
 	"github.com/traceaudit/traceaudit/schema"
 )
 
-// Vegeta is the results of `vegeta attack`, in any of their three encodings, and the JSON or text of `vegeta report`.
-var Vegeta = Format{Name: "vegeta", Recognise: recogniseVegeta, Read: readVegeta, Command: vegetaCommand}
+// vegetaFormat is the results of `vegeta attack`, in any of their three encodings, and the JSON or text of `vegeta report`.
+var vegetaFormat = Format{Name: "vegeta", Recognise: recogniseVegeta, Read: readVegeta, Command: vegetaCommand}
 
 func recogniseVegeta(head *table.Sniff) (schema.Role, bool) {
 	if head.Container == table.JSON {

@@ -64,7 +64,7 @@ type vegetaAttack struct {
 }
 
 func (a *vegetaAttack) add(r vegetaResult) {
-	row := NewRow()
+	row := newRow()
 	row.RequestID, row.DispatchedAt, row.E2E = strconv.FormatInt(r.seq, 10), r.sent, r.latency
 	if r.status == 0 && r.fault.Outcome != trace.Timeout {
 		r.fault = Fault{Outcome: trace.Failed} // No answer came, whatever status the text may name.
@@ -154,7 +154,7 @@ func eachVegetaRow(file *store.File, take func(vegetaResult) bool) error {
 		}
 		if len(cells) < width || !take(vegetaResult{
 			attack: entry(cells, attack), seq: int64(total(number(seq)).Or(-1)), status: rowCount(number(code)),
-			sent: number(sentAt).Nanos(1), latency: number(latency).Nanos(1), fault: ClassifyError([]byte(cells[cause])),
+			sent: number(sentAt).Nanos(1), latency: number(latency).Nanos(1), fault: classifyError([]byte(cells[cause])),
 		}) {
 			return vegetaDamage(file, line)
 		}
@@ -190,7 +190,7 @@ func eachVegetaGob(file *store.File, take func(vegetaResult) bool) error {
 		if year := r.Timestamp.Year(); year >= 1970 && year < 2100 {
 			sent = trace.Nanos(r.Timestamp.UnixNano())
 		}
-		if err != nil || !take(vegetaResult{r.Attack, int64(r.Seq), trace.Count(r.Code), sent, trace.Nanos(r.Latency), ClassifyError([]byte(r.Error))}) {
+		if err != nil || !take(vegetaResult{r.Attack, int64(r.Seq), trace.Count(r.Code), sent, trace.Nanos(r.Latency), classifyError([]byte(r.Error))}) {
 			return fmt.Errorf("%s: result %d: the file is cut off, joined to another, or saved as text, as PowerShell's > does. "+
 				"Ask for each attack's own -output file.", file.Path, n)
 		}

@@ -60,7 +60,7 @@ func TestVegetaEncodingsGiveTheSameRows(t *testing.T) {
 	for name, text := range map[string]string{
 		"json": vegetaLines, "csv": vegetaRows, "gob": vegetaGob(t), "titled": "Load test\n" + strings.ReplaceAll(vegetaRows, ",", ";"),
 	} {
-		rows := toolRun(t, &Vegeta, text).Trace
+		rows := toolRun(t, &vegetaFormat, text).Trace
 		wantSame(t, name+" sends", rows.DispatchedAt, trace.Times{1704067201000000001, 1704067200000000000, 1704067202000000000})
 		wantSame(t, name+" latencies", rows.E2E, trace.Times{1e6, 2e8, 3e9})
 		wantSame(t, name+" outcomes", rows.Outcome, []trace.Outcome{trace.Rejected, trace.Success, trace.Timeout})
@@ -70,14 +70,14 @@ func TestVegetaEncodingsGiveTheSameRows(t *testing.T) {
 
 func TestVegetaReports(t *testing.T) {
 	for _, text := range []string{vegetaJSONReport, vegetaTextReport} {
-		run := toolRun(t, &Vegeta, vegetaLines, text)
+		run := toolRun(t, &vegetaFormat, vegetaLines, text)
 		one := schema.Known(1)
 		wantSame(t, "counts", run.Declared.Reported.Counts, schema.Counts{Dispatched: schema.Known(3), Success: one, Rejected: one, Failed: one})
 		wantSame(t, "latency", inMillis(run.Declared.Reported.E2E), "max:3000 mean:1067 p50:200")
 		wantSame(t, "throughput", run.Declared.Reported.Throughput.Or(schema.Stated{}).Value, 0.2)
 		wantSame(t, "tally", run.Tally, trace.Tally{Duration: schema.Known[schema.Seconds](5), DispatchRate: schema.Known[schema.Rate](1)})
 	}
-	wantSame(t, "rounding of 1.067s", toolRun(t, &Vegeta, vegetaTextReport).Declared.Reported.E2E["mean"].Step, 0.001)
+	wantSame(t, "rounding of 1.067s", toolRun(t, &vegetaFormat, vegetaTextReport).Declared.Reported.E2E["mean"].Step, 0.001)
 }
 
 func TestVegetaTellsAttacksApart(t *testing.T) {
@@ -86,15 +86,15 @@ func TestVegetaTellsAttacksApart(t *testing.T) {
 		"two names":               {vegetaLines + strings.ReplaceAll(vegetaLines, `"attack":""`, `"attack":"b"`)},
 		"two printed reports":     {vegetaTextReport + vegetaTextReport},
 	} {
-		if runs, err := readTool(t, &Vegeta, texts...); err != nil || len(runs) != 2 {
+		if runs, err := readTool(t, &vegetaFormat, texts...); err != nil || len(runs) != 2 {
 			t.Errorf("%s: got %d runs and error %v, want two runs", name, len(runs), err)
 		}
 	}
-	joined := toolRun(t, &Vegeta, vegetaLines+strings.ReplaceAll(vegetaLines, "01-01", "01-02"))
+	joined := toolRun(t, &vegetaFormat, vegetaLines+strings.ReplaceAll(vegetaLines, "01-01", "01-02"))
 	wantSame(t, "ids of joined attacks", joined.Trace.RequestID, trace.Texts{})
-	unnumbered := toolRun(t, &Vegeta, strings.Replace(vegetaLines, `"seq":0`, `"seq":null`, 1))
+	unnumbered := toolRun(t, &vegetaFormat, strings.Replace(vegetaLines, `"seq":0`, `"seq":null`, 1))
 	wantSame(t, "a lost number is no lost send", unnumbered.Tally.Unfinished.IsKnown(), false)
-	skipping := toolRun(t, &Vegeta, strings.Replace(vegetaLines, `"seq":2`, `"seq":4`, 1))
+	skipping := toolRun(t, &vegetaFormat, strings.Replace(vegetaLines, `"seq":2`, `"seq":4`, 1))
 	wantSame(t, "sends with no result", skipping.Tally.Unfinished, schema.Known(2))
 }
 
@@ -107,10 +107,10 @@ func TestVegetaRefusesDamage(t *testing.T) {
 		vegetaLines + `{"seq":3,"code":200}`:          "1:4: ",
 		strings.Split(vegetaTextReport, "Status ")[0]: "1:1: ",
 	} {
-		_, err := readTool(t, &Vegeta, text)
+		_, err := readTool(t, &vegetaFormat, text)
 		wantErrorStart(t, err, start)
 	}
-	wantSame(t, "somebody's own table", roleIn(t, &Vegeta, "sent,status,e2e,in,out,error,a,b,id\n"+vegetaRows), "")
+	wantSame(t, "somebody's own table", roleIn(t, &vegetaFormat, "sent,status,e2e,in,out,error,a,b,id\n"+vegetaRows), "")
 }
 
 func TestHTTPToolCommands(t *testing.T) {

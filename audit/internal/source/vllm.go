@@ -10,8 +10,8 @@ import (
 	"github.com/traceaudit/traceaudit/schema"
 )
 
-// VLLM is the result of `vllm bench serve`, once benchmark_serving.py: a JSON object per run.
-var VLLM = Format{Name: "vllm", Recognise: recogniseVLLM, Group: eachAlone, Read: readVLLM, Command: vllmCommand}
+// vllmFormat is the result of `vllm bench serve`, once benchmark_serving.py: a JSON object per run.
+var vllmFormat = Format{Name: "vllm", Recognise: recogniseVLLM, Group: eachAlone, Read: readVLLM, Command: vllmCommand}
 
 func recogniseVLLM(head *table.Sniff) (schema.Role, bool) {
 	if head.Container != table.JSON || !head.Has("completed", "duration") {

@@ -4,8 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/dustin/go-humanize"
-
+	"github.com/traceaudit/traceaudit/audit/internal/say"
 	"github.com/traceaudit/traceaudit/audit/internal/table"
 	"github.com/traceaudit/traceaudit/audit/internal/trace"
 	"github.com/traceaudit/traceaudit/schema"
@@ -46,7 +45,7 @@ func (a *servingArrays) addRows(run *Run, completed int) error {
 	var rows Builder
 	var gaps []trace.Nanos
 	for i, fault := range faults {
-		row := NewRow()
+		row := newRow()
 		row.End(trace.NoCount, fault)
 		row.InputTokens = rowCount(entry(a.InputLens, i))
 		a.setSend(&row, i, scheduled, zeroIsUnset)
@@ -119,7 +118,7 @@ func (a *servingArrays) faults(run *Run, n, completed int) []Fault {
 			faults[i] = Fault{Outcome: trace.Failed}
 		}
 		run.Notes = append(run.Notes, fmt.Sprintf("Rows with no error text and no answer were read as failures (%s), "+
-			"which agrees with the tool's count of completed requests.", humanize.Comma(int64(hidden))))
+			"which agrees with the tool's count of completed requests.", say.Count(hidden)))
 	case hidden > 0 && a.Errors == nil:
 		run.Notes = append(run.Notes, "The rows were not used: without the errors array, they don't show which requests failed.")
 		return nil

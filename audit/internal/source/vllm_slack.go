@@ -3,8 +3,7 @@ package source
 import (
 	"fmt"
 
-	"github.com/dustin/go-humanize"
-
+	"github.com/traceaudit/traceaudit/audit/internal/say"
 	"github.com/traceaudit/traceaudit/audit/internal/trace"
 	"github.com/traceaudit/traceaudit/schema"
 )
@@ -21,7 +20,7 @@ func excuseUntimed(run *Run) {
 		return
 	}
 	reason := fmt.Sprintf("the tool counted a time to first token of 0 for successes that had none (%s)",
-		humanize.Comma(int64(untimed)))
+		say.Count(untimed))
 	excuse(&run.Habits, reason, "ttft", "tpot", "e2e")
 	run.Notes = append(run.Notes, "The reported time to first token is too low: "+reason+".")
 }

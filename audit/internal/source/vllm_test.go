@@ -25,13 +25,13 @@ func TestVLLMRecognition(t *testing.T) {
 		"offline run": {`{"elapsed_time": 3, "num_requests": 10, "requests_per_second": 3.3}`, ""},
 		"csv":         {"model_id,completed,duration\nm,1,1\n", ""},
 	} {
-		wantSame(t, name, roleIn(t, &VLLM, c.text), c.want)
+		wantSame(t, name, roleIn(t, &vllmFormat, c.text), c.want)
 	}
 }
 
 func TestVLLMDetailedResult(t *testing.T) {
 	const ms, s, none = trace.Millisecond, trace.Second, trace.NoTime
-	run := toolRun(t, &VLLM, toolFile(t, "vllm/detailed.json"))
+	run := toolRun(t, &vllmFormat, toolFile(t, "vllm/detailed.json"))
 
 	rows := run.Trace
 	wantSame(t, "outcomes", rows.Outcome, []trace.Outcome{trace.Success, trace.Rejected, trace.Success, trace.Timeout, trace.Failed})
@@ -74,7 +74,7 @@ func TestVLLMDeclaredLoad(t *testing.T) {
 		`"request_rate": "inf", "ramp_up_strategy": "linear"`: {Mode: schema.Open, Pattern: schema.Poisson},
 		`"max_concurrency": 8`:                                {Concurrency: eight},
 	} {
-		run := toolRun(t, &VLLM, vllmText(`"completed": 1, `+members))
+		run := toolRun(t, &vllmFormat, vllmText(`"completed": 1, `+members))
 		wantSame(t, members, run.Declared.Arrival, want)
 		wantSame(t, members+": varies", run.Habits.RateVaries, strings.Contains(members, "ramp"))
 		wantSame(t, members+": rescales", run.Habits.RescalesSchedule, false)
@@ -90,7 +90,7 @@ func TestVLLMCounts(t *testing.T) {
 		`"num_prompts": 5, "completed": 7`:               {Dispatched: n(5), Success: n(7)},
 		`"completed": 7`:                                 {Success: n(7)},
 	} {
-		run := toolRun(t, &VLLM, vllmText(members))
+		run := toolRun(t, &vllmFormat, vllmText(members))
 		wantSame(t, members, run.Declared.Reported.Counts, want)
 		wantSame(t, members+": sends all", run.Habits.SendsAll, want.Dispatched.IsKnown())
 		wantSame(t, members+": trace", run.Trace, nil)
@@ -107,20 +107,20 @@ func TestVLLMFailuresWithoutText(t *testing.T) {
 		`"completed": 0, ` + rows: {ok, ok, ok}, // No reading agrees with the count, so the rules must see the difference.
 		`"completed": 2, "latencies": [0.5, 0, 0.7], "queue_times": [0, 0, 0]`: {ok, failed, ok},
 	} {
-		wantSame(t, members, toolRun(t, &VLLM, vllmText(members)).Trace.Outcome, want)
+		wantSame(t, members, toolRun(t, &vllmFormat, vllmText(members)).Trace.Outcome, want)
 	}
-	run := toolRun(t, &VLLM, vllmText(`"completed": 1, "latencies": [0.5, 0.7]`))
+	run := toolRun(t, &vllmFormat, vllmText(`"completed": 1, "latencies": [0.5, 0.7]`))
 	wantSame(t, "trace", run.Trace, nil)
 	wantNote(t, run, "don't show which requests failed")
 }
 
 func TestVLLMZeroFigures(t *testing.T) {
 	const zeros = `"p99_ttft_ms": 0.0, "p99_tpot_ms": 0.0, "p99_itl_ms": 0.0, "mean_e2el_ms": NaN, "request_goodput:": 0.0`
-	none := toolRun(t, &VLLM, vllmText(`"completed": 0, `+zeros)).Declared.Reported
+	none := toolRun(t, &vllmFormat, vllmText(`"completed": 0, `+zeros)).Declared.Reported
 	wantSame(t, "ttft over no requests", none.TTFT, nil)
 	wantSame(t, "goodput", none.Goodput, schema.Known(schema.Stated{}))
 
-	run := toolRun(t, &VLLM, vllmText(`"completed": 1, "ttfts": [0], "itls": [[]], "output_lens": [0], "errors": [""], `+zeros))
+	run := toolRun(t, &vllmFormat, vllmText(`"completed": 1, "ttfts": [0], "itls": [[]], "output_lens": [0], "errors": [""], `+zeros))
 	reported := run.Declared.Reported
 	wantSame(t, "ttft", inMillis(reported.TTFT), "p99:0")
 	wantSame(t, "others", len(reported.TPOT)+len(reported.ITL)+len(reported.E2E), 0)
@@ -141,18 +141,18 @@ func TestVLLMAllowsForClosingChunks(t *testing.T) {
 		"1502": {slack: 4 * trace.Millisecond},
 		"1600": {excused: true},
 	} {
-		habits := toolRun(t, &VLLM, vllmText(rows+mean)).Habits
+		habits := toolRun(t, &vllmFormat, vllmText(rows+mean)).Habits
 		wantSame(t, mean+": slack", habits.Slack.Fixed["e2e"], want.slack)
 		wantSame(t, mean+": excused", habits.Unverifiable["e2e"] != "", want.excused)
 	}
-	run := toolRun(t, &VLLM, vllmText(rows+`1600, "latencies": [1.1, 2.1]`))
+	run := toolRun(t, &vllmFormat, vllmText(rows+`1600, "latencies": [1.1, 2.1]`))
 	wantSame(t, "recorded ends", run.Trace.E2E, trace.Times{1100 * trace.Millisecond, 2100 * trace.Millisecond})
 	wantSame(t, "excuses with recorded ends", run.Habits.Unverifiable, nil)
 }
 
 func TestVLLMFirstGapThatRepeatsTTFT(t *testing.T) {
 	for first, want := range map[string]trace.Nanos{"0.199999": 250 * trace.Millisecond, "0.2": 450 * trace.Millisecond} {
-		run := toolRun(t, &VLLM, vllmText(`"completed": 1, "errors": [""], "ttfts": [0.2], "itls": [[`+first+`, 0.05]]`))
+		run := toolRun(t, &vllmFormat, vllmText(`"completed": 1, "errors": [""], "ttfts": [0.2], "itls": [[`+first+`, 0.05]]`))
 		wantSame(t, first, run.Trace.E2E, trace.Times{want})
 	}
 }
@@ -162,7 +162,7 @@ func TestVLLMSendTimes(t *testing.T) {
 	for times, want := range map[string]trace.Times{
 		"[0, 0]": nil, "[0, 9000]": {trace.NoTime, 9000 * s}, "[0, 2]": {0, 2 * s},
 	} {
-		run := toolRun(t, &VLLM, vllmText(`"completed": 2, "request_rate": "inf", "errors": ["", ""], "queue_times": [0, 1], "start_times": `+times))
+		run := toolRun(t, &vllmFormat, vllmText(`"completed": 2, "request_rate": "inf", "errors": ["", ""], "queue_times": [0, 1], "start_times": `+times))
 		wantSame(t, times, run.Trace.DispatchedAt, want)
 		wantSame(t, times+": schedule", run.Trace.IntendedAt, nil)
 	}
@@ -170,15 +170,15 @@ func TestVLLMSendTimes(t *testing.T) {
 
 func TestVLLMAppendedResults(t *testing.T) {
 	first := vllmText(`"completed": 1, "request_rate": 2.5, "p99_ttft_ms": 7`)
-	runs, err := readTool(t, &VLLM, first+vllmText(`"completed": 1, "request_rate": "inf", "max_concurrency": 4`))
+	runs, err := readTool(t, &vllmFormat, first+vllmText(`"completed": 1, "request_rate": "inf", "max_concurrency": 4`))
 	if err != nil || len(runs) != 2 {
 		t.Fatalf("got %d runs and error %v", len(runs), err)
 	}
 	wantSame(t, "labels", []string{runs[0].Label, runs[1].Label}, []string{"rate 2.5/s", "concurrency 4"})
 	wantSame(t, "figures of the second", runs[1].Declared.Reported.TTFT, nil)
 
-	_, err = readTool(t, &VLLM, first+vllmText(`"completed": 2, "ttfts": [1, 2], "errors": [""]`))
+	_, err = readTool(t, &vllmFormat, first+vllmText(`"completed": 2, "ttfts": [1, 2], "errors": [""]`))
 	wantErrorStart(t, err, `1:2: "ttfts" has 2 entries and "errors" has 1`)
-	_, err = readTool(t, &VLLM, first+`{"note": "done"}`)
+	_, err = readTool(t, &vllmFormat, first+`{"note": "done"}`)
 	wantErrorStart(t, err, "1:2: this is no vLLM result")
 }

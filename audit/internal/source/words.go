@@ -194,7 +194,7 @@ func (b *binding) classifyWord(text []byte) (uint8, error) {
 	known := true
 	switch b.column {
 	case colError:
-		code = uint8(ClassifyError(text).Outcome)
+		code = uint8(classifyError(text).Outcome)
 	case colFinish:
 		code = uint8(finishOf(text))
 	case colPhase:

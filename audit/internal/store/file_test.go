@@ -127,7 +127,7 @@ func TestUnreadableFilesAreNamed(t *testing.T) {
 	if _, err := locked.Head(); err == nil || !strings.HasPrefix(err.Error(), "f: permission denied") {
 		t.Errorf("locked: %v", err)
 	}
-	if _, err := readText([]byte("version https://git-lfs.github.com/spec/v1\nsize 12\n")); !errors.Is(err, ErrLFSPointer) {
+	if _, err := readText([]byte("version https://git-lfs.github.com/spec/v1\nsize 12\n")); !errors.Is(err, errLFSPointer) {
 		t.Errorf("pointer: %v", err)
 	}
 }

@@ -10,8 +10,8 @@ import (
 	"strings"
 )
 
-// ErrLFSPointer marks a file that holds only Git LFS's note of where its content is.
-var ErrLFSPointer = errors.New("this is a Git LFS pointer, not the file itself")
+// errLFSPointer marks a file that holds only Git LFS's note of where its content is.
+var errLFSPointer = errors.New("this is a Git LFS pointer, not the file itself")
 
 // annexTarget is an unlocked file's pointer, or a link's target as a checkout without links writes it.
 var annexTarget = regexp.MustCompile(`^(/|(\.\./)*\.git/)annex/objects/`)
@@ -21,7 +21,7 @@ func refusal(path string, start []byte) error {
 	has := func(magic string) bool { return bytes.HasPrefix(start, []byte(magic)) }
 	switch {
 	case has("version https://git-lfs.github.com/spec/"):
-		return fmt.Errorf("%s: %w. Fetch it with \"git lfs pull\".", path, ErrLFSPointer)
+		return fmt.Errorf("%s: %w. Fetch it with \"git lfs pull\".", path, errLFSPointer)
 	case annexTarget.Match(start):
 		return annexPointer(path)
 	case has("\xfd7zXZ\x00"), has("7z\xbc\xaf\x27\x1c"), has("Rar!\x1a\x07"):
