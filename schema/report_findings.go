@@ -1,0 +1,129 @@
+package schema
+
+// Rule explains one kind of finding.
+type Rule struct {
+	ID string `json:"id"`
+	// Level is the usual severity of its findings.
+	Level Severity `json:"level"`
+	// Fires says when it does.
+	Fires string `json:"fires"`
+	// Why says what the fault costs a reader.
+	Why string `json:"why"`
+	// Mend says what the owner of the evidence can do.
+	Mend string `json:"mend"`
+}
+
+// Severity ranks a finding.
+type Severity string
+
+// The severities.
+const (
+	Error   Severity = "error"
+	Warning Severity = "warning"
+	Note    Severity = "note"
+)
+
+// Finding is a fault in the evidence.
+type Finding struct {
+	Rule     string   `json:"rule"`
+	Severity Severity `json:"severity"`
+	Message  string   `json:"message"`
+	// Ask is what to ask the owner of the evidence for.
+	Ask    string `json:"ask"`
+	Waived bool   `json:"waived"`
+	// Waiver is the reason that the policy gives for waiving it.
+	Waiver string `json:"waiver,omitzero"`
+	// Location is the line that makes the claim, or else the run's main file.
+	Location Location `json:"location"`
+	// Examples names a few of the requests concerned.
+	Examples []string `json:"examples,omitempty"`
+}
+
+// FigureStatus says whether the evidence gives a reported figure.
+type FigureStatus string
+
+// The statuses of a figure.
+const (
+	Reproduced   FigureStatus = "reproduced"   // an honest basis gives it
+	Misleading   FigureStatus = "misleading"   // only a misleading basis gives it
+	Mismatch     FigureStatus = "mismatch"     // no basis gives it
+	Unverifiable FigureStatus = "unverifiable" // the evidence lacks what it takes
+)
+
+// Figure sets a reported figure beside the one recomputed from the evidence.
+type Figure struct {
+	// Name is the figure's key under reported, such as "e2e.p99" or "counts.success".
+	Name     string  `json:"name"`
+	Reported float64 `json:"reported"`
+	// Recomputed is the value on the basis that reproduces the figure, and the honest value when no honest basis does.
+	Recomputed Optional[float64] `json:"recomputed"`
+	// Basis says how the reported figure comes about, or why that can't be told.
+	Basis  string       `json:"basis"`
+	Status FigureStatus `json:"status"`
+	// Location is where the figure is reported.
+	Location Location `json:"location"`
+}
+
+// ClaimStatus is the evidence's answer to a claim.
+type ClaimStatus string
+
+// The answers to a claim.
+const (
+	Supported     ClaimStatus = "supported"
+	Contradicted  ClaimStatus = "contradicted"
+	ClaimUntested ClaimStatus = "untested"
+)
+
+// Answer is what evidence says of a claim.
+type Answer struct {
+	Status ClaimStatus `json:"status"`
+	Reason string      `json:"reason"`
+	// Ask describes the run that would settle an untested claim.
+	Ask string `json:"ask"`
+}
+
+// ClaimAnswer is a claim with its answer.
+type ClaimAnswer struct {
+	ID string `json:"id"`
+	Answer
+	// Alone is this run's own answer, where another run of its sweep decided the claim.
+	Alone *Answer `json:"alone,omitempty"`
+	Claim Claim   `json:"claim"`
+	// Required is true for a claim of the reviewer's policy.
+	Required bool     `json:"required"`
+	Location Location `json:"location"`
+	// Demand describes the claim's own arrival trace, where it has one.
+	Demand *Demand `json:"demand,omitempty"`
+	// Tested describes the run's sends in the same terms.
+	Tested *Demand `json:"tested,omitempty"`
+}
+
+// Demand describes a list of arrival times.
+type Demand struct {
+	Requests int     `json:"requests"`
+	Duration Seconds `json:"duration"`
+	MeanRate Rate    `json:"mean_rate"`
+	// PeakSecond and PeakMinute are the rates of the busiest second and minute.
+	PeakSecond Rate              `json:"peak_second"`
+	PeakMinute Optional[Rate]    `json:"peak_minute"`
+	CV         Optional[float64] `json:"cv"`
+}
+
+// CoverageStatus says whether a question was examined. Tested does not mean passed.
+type CoverageStatus string
+
+// The statuses of a coverage question.
+const (
+	Tested   CoverageStatus = "tested"
+	Untested CoverageStatus = "untested"
+)
+
+// Coverage answers one of the questions put to every run.
+type Coverage struct {
+	ID     string         `json:"id"`
+	Status CoverageStatus `json:"status"`
+	Reason string         `json:"reason"`
+	Ask    string         `json:"ask"`
+	// Particular is true when the run set out to test this and fell short.
+	Particular bool `json:"particular"`
+}
