@@ -1,5 +1,5 @@
-// Traceaudit audits the evidence of an inference benchmark: what it shows, what it gets wrong, and which demand
-// claims it leaves untested. Run traceaudit --help for its commands.
+// Traceaudit audits the evidence of an inference benchmark, for faults in its figures and for claims that it
+// never put to the test. Run traceaudit --help for its commands.
 package main
 
 import (

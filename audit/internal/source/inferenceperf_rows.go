@@ -26,7 +26,7 @@ type inferencePerfRecord struct {
 				InputTokens table.Number `json:"input_tokens"`
 			} `json:"text"`
 		} `json:"request_metrics"`
-		// The answer's members stood in info itself, then under response_info, and now under response_metrics.
+		// Depending on the release, the answer's members stand in info itself, or under response_info or response_metrics.
 		inferencePerfAnswer
 		Earlier *inferencePerfAnswer `json:"response_info"`
 		Answer  *inferencePerfAnswer `json:"response_metrics"`
