@@ -22,7 +22,7 @@ fuzz:
 	@set -e; for package in ./schema ./audit/internal/table ./audit; do \
 		for target in $$(go test -list '$(FUZZ)' $$package | grep ^Fuzz); do \
 			echo "$$package $$target"; \
-			go test -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 5s $$package; \
+			go test -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 1x $$package; \
 		done; \
 	done
 

@@ -115,8 +115,10 @@ func FuzzCell(f *testing.F) {
 		f.Add([]byte(seed))
 	}
 	f.Fuzz(func(t *testing.T, text []byte) {
-		if n, err := parseCount(text); err == nil && n.Known() && n < 0 {
-			t.Fatalf("the count is %d", n)
+		if n, err := parseCount(text); err == nil && n.Known() {
+			if again, err := parseCount(fmt.Append(nil, int(n))); err != nil || again != n {
+				t.Fatalf("the count %d reads back as %d, %v", n, again, err)
+			}
 		}
 		_, _ = parseFlag(text)
 		_ = eachEntry(text, func([]byte) error { return nil })
