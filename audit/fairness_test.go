@@ -74,8 +74,13 @@ func TestUnusualRunsAreJudgedFairly(t *testing.T) {
 		"a false label": {traced(paced(400, 10).each(0, 20, reject), constant10+"reported: {population: ended, e2e: {mean: 125.3ms, max: 149ms}}"),
 			"success-only-latency"},
 		"intended times copied from the sends": {traced(looped(500, 4, 0).scheduled(), "arrival: {mode: open, rate: 20}"), "completion-driven"},
-		"a batch sent slowly":                  {traced(paced(400, 10), "arrival: {mode: batch}\nclaims: [{arrival: {mode: batch}}]"), "untested"},
-		"too few rows for the population":      {traced(paced(350, 10), "arrival: {mode: closed, concurrency: 200}"), "concurrency-mismatch"},
+		"intended times noted after the wait": {traced(looped(500, 4, 0).scheduled().each(0, 500, delay(-0.001, "intended_at")),
+			"arrival: {mode: open, rate: 20}"), "completion-driven"},
+		"a cap that is slow to refill": {traced(looped(500, 4, 0.0045).without("session_id"), "arrival: {mode: open, rate: 30}"), "completion-driven rate-gap completion-gap"},
+		"one first-token time on a coarse clock": {traced(poisson(200, 10).each(0, 200, func(r row) { r["first_token_at"] = r.time("dispatched_at") + 0.0605 }).
+			onClock(0.001), poisson10), "implausible-timing"},
+		"a batch sent slowly":             {traced(paced(400, 10), "arrival: {mode: batch}\nclaims: [{arrival: {mode: batch}}]"), "untested"},
+		"too few rows for the population": {traced(paced(350, 10), "arrival: {mode: closed, concurrency: 200}"), "concurrency-mismatch"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			if run := c.evidence.run(t); faults(run) != c.want {
@@ -95,5 +100,12 @@ func TestACapacityAboveTheSweepsLimit(t *testing.T) {
 func TestCostIsUnknownWhenMostTokensAre(t *testing.T) {
 	if cost := traced(paced(100, 10).set(5, 100, "output_tokens", nil), "cost: {per_million_output: 2}").run(t).Cost; cost.PerSuccess.IsKnown() {
 		t.Errorf("got %+v", cost)
+	}
+}
+
+func TestAMildOverloadIsNotServed(t *testing.T) {
+	run := traced(paced(400, 10).queued(0.01), constant10).run(t)
+	if faults(run) != "" || run.Served.IsKnown() {
+		t.Errorf("got %q, and served is %v", faults(run), run.Served)
 	}
 }

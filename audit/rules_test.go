@@ -106,7 +106,7 @@ func workCases() []ruleCase {
 		{"short-output", "declared", traced(paced(20, 10), constant10+"workload: {output_tokens: 14}"), "", "11 tokens",
 			traced(paced(20, 10), constant10+"workload: {output_tokens: 13}")},
 		{"implausible-timing", "one value", firstTokenAfter(func(float64) float64 { return 0.03 }), "", "30 ms in all 50",
-			firstTokenAfter(func(sent float64) float64 { return 0.03 + sent/1e4 })},
+			firstTokenAfter(func(sent float64) float64 { return 0.03 + sent/1e3 })},
 		{"implausible-timing", "too early", firstTokenAfter(func(sent float64) float64 { return 0.001 + sent/1e4 }), "", "too early",
 			firstTokenAfter(func(sent float64) float64 { return 0.011 + sent/1e4 })},
 		{"undisclosed", "no hardware", traced(paced(20, 10), disclosed+"}"), "", "Not declared: hardware.", traced(paced(20, 10), disclosed+", hardware: h}")},

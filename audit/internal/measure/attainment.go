@@ -161,7 +161,7 @@ func (r *Run) served() schema.Optional[bool] {
 	switch {
 	case a.Total() > 0 && a.Best() < DefaultAttainment:
 		return schema.Known(false)
-	case a.Met == 0 || r.HidesFailures() || float64(a.Open) > min(inFlight+leastVisits, 0.1*float64(a.Total())):
+	case a.Met == 0 || r.Backlog.Rising || r.HidesFailures() || float64(a.Open) > min(inFlight+leastVisits, 0.1*float64(a.Total())):
 		return schema.Optional[bool]{}
 	}
 	return schema.Known(true)

@@ -10,6 +10,8 @@ import (
 // Backlog tells whether outstanding work kept growing under a steady open load.
 type Backlog struct {
 	Grew schema.Optional[bool]
+	// Rising is a weaker sign: too little for a finding, and enough to doubt that the service kept up.
+	Rising bool
 	// From and To are the requests outstanding after the first fifth of the sends, and at the last one.
 	From, To int
 	Over     schema.Seconds
@@ -30,9 +32,11 @@ func (r *Run) backlog() (b Backlog) {
 	sends := f.sends[len(f.sends)/5:]
 	b = Backlog{Grew: schema.Known(false), From: f.at(sends[0]), To: f.at(sends[len(sends)-1] - 1), Over: schema.Seconds(span(sends))}
 	cv := r.Spacing.CV().Or(1)
-	if float64(b.To-b.From) <= 3.09*math.Sqrt(float64(len(sends))*(cv*cv+1)) {
+	beyondChance := float64(b.To-b.From) > 3.09*math.Sqrt(float64(len(sends))*(cv*cv+1))
+	if !beyondChance && float64(b.To) < 1.5*float64(b.From)+leastVisits {
 		return b
 	}
+	young := r.earlyLatency()
 	for _, t := range []struct {
 		name string
 		of   timing
@@ -41,7 +45,11 @@ func (r *Run) backlog() (b Backlog) {
 		{"TTFT", (*requests).ttft, r.Latency.TTFT.Success.P50.IsKnown()},
 		{"latency", (*requests).e2e, true},
 	} {
-		if medians := r.cohort.blockMedians(sends, t.of); t.has && keepsRising(medians) {
+		if !t.has {
+			continue
+		}
+		medians := r.cohort.blockMedians(sends, t.of, young)
+		if b.Rising = b.Rising || keepsRising(medians, 4); beyondChance && keepsRising(medians, 2) {
 			b.Grew, b.Timing, b.First = schema.Known(true), t.name, schema.Known(medians[0].Seconds())
 			if last := medians[len(medians)-1]; last != trace.MaxTime {
 				b.Last = schema.Known(last.Seconds())
@@ -63,8 +71,8 @@ func (r *Run) level() bool {
 }
 
 // blockMedians splits the sends into blocks and returns a timing's median in each. An unfinished request counts as
-// slower than any other, and a rejection not at all.
-func (c *cohort) blockMedians(sends trace.Times, of timing) []trace.Nanos {
+// slower than any other once it is no longer young, and a rejection not at all.
+func (c *cohort) blockMedians(sends trace.Times, of timing, young trace.Nanos) []trace.Nanos {
 	var starts trace.Times
 	var blocks [backlogBlocks]sample
 	for k := range backlogBlocks {
@@ -72,7 +80,7 @@ func (c *cohort) blockMedians(sends trace.Times, of timing) []trace.Nanos {
 	}
 	for i := range c.Rows {
 		block, value, outcome := countBelow(starts, c.sentAt(i)+1)-1, of(c.requests, i), c.outcome(i)
-		if !value.Known() && (outcome == trace.Unfinished || outcome == trace.Timeout) {
+		if !value.Known() && (outcome == trace.Timeout || (outcome == trace.Unfinished && c.age(i) >= young)) {
 			value = trace.MaxTime
 		}
 		if block >= 0 && value.Known() && outcome != trace.Rejected {
@@ -88,9 +96,16 @@ func (c *cohort) blockMedians(sends trace.Times, of timing) []trace.Nanos {
 	return medians
 }
 
-// keepsRising allows 2 inversions among the 28 pairs of blocks, and asks for a growth of 1.5 times.
-func keepsRising(medians []trace.Nanos) bool {
-	if len(medians) < backlogBlocks || medians[0] == trace.MaxTime {
+// earlyLatency is the p90 of the successes among the first fifth of the sends, which neither a growing queue nor the
+// cutoff has had much time to shape.
+func (r *Run) earlyLatency() trace.Nanos {
+	return r.latencyBefore(r.flight.sends[len(r.flight.sends)/5], 0.9)
+}
+
+// keepsRising allows so many inversions among the 28 pairs of blocks, and asks for a growth of 1.5 times. The last
+// block may be too young to have a median.
+func keepsRising(medians []trace.Nanos, allowed int) bool {
+	if len(medians) < backlogBlocks-1 || medians[0] == trace.MaxTime {
 		return false
 	}
 	inversions := 0
@@ -101,5 +116,5 @@ func keepsRising(medians []trace.Nanos) bool {
 			}
 		}
 	}
-	return inversions <= 2 && float64(medians[len(medians)-1]) >= 1.5*float64(medians[0])
+	return inversions <= allowed && float64(medians[len(medians)-1]) >= 1.5*float64(medians[0])
 }

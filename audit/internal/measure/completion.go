@@ -79,7 +79,7 @@ func (r *Run) youngUnfinished() (n int) {
 	if !r.Sends.Recorded || r.Eventual.Unfinished.Or(0) == 0 {
 		return 0
 	}
-	c, usual := r.cohort, trace.FromSeconds(r.medianLatency().Or(0))
+	c, usual := r.cohort, max(trace.FromSeconds(r.medianLatency().Or(0)), r.earlyLatency())
 	for i := range c.Rows {
 		if c.outcome(i) == trace.Unfinished && c.sentAt(i).Known() && c.age(i) < usual {
 			n++

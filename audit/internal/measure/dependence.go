@@ -39,14 +39,18 @@ func (r *Run) dependence(users *sessions) Dependence {
 	if !r.Sends.Recorded {
 		return r.saturatedCap()
 	}
-	// A schedule that was kept proves that nothing waited, unless it is just a copy of the send times.
-	copied := !r.Lateness.Rebuilt && r.Lateness.Lag.Max.Is(0) && r.Lateness.Lag.Mean.Is(0)
-	if (r.keptSchedule() && !copied) || !r.flight.whole() {
+	if !r.flight.whole() {
 		return Dependence{}
 	}
+	if r.keptSchedule() {
+		return r.stampedLate()
+	}
 	prompt := r.promptness()
-	// A server that sheds load has a ceiling too. Only the rejections above it tell it from a client's.
-	d := Dependence{tested: prompt >= r.flight.tick && r.flight.fleeting*100 <= len(r.flight.sends)}
+	if r.Lateness.Late || r.Offered.Missed {
+		// Something held the sends back, so a slower refill is believable.
+		prompt = max(prompt, min(5*trace.Millisecond, trace.FromSeconds(r.medianLatency().Or(0)/10)))
+	}
+	d := Dependence{tested: prompt >= r.flight.tick && r.flight.showsRejections()}
 	if d.tested {
 		if found, ok := r.flight.ceiling(prompt, r.Limits.Alpha); ok {
 			return found
@@ -62,6 +66,25 @@ func (r *Run) dependence(users *sessions) Dependence {
 		return Dependence{Kind: TakingTurns, Level: users.count, Visits: users.pauses.len(), Refill: users.pauses.percentile(0.5).Seconds()}
 	}
 	return d
+}
+
+// showsRejections reports whether nearly every request was seen in flight. A server that sheds load has a ceiling
+// too, and only the rejections above it tell it from a client's.
+func (f *flight) showsRejections() bool { return f.fleeting*100 <= len(f.sends) }
+
+// stampedLate looks behind a schedule that was kept. That proves that nothing waited, unless the client noted each
+// intended time only after its wait; to believe that takes far stronger evidence.
+func (r *Run) stampedLate() Dependence {
+	const alpha = 1e-9
+	if r.Lateness.Rebuilt || !r.flight.showsRejections() {
+		return Dependence{}
+	}
+	if prompt := r.promptness(); prompt >= r.flight.tick {
+		if found, ok := r.flight.ceiling(prompt, alpha); ok {
+			return found
+		}
+	}
+	return Dependence{}
 }
 
 func (r *Run) keptSchedule() bool {

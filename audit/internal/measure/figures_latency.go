@@ -89,10 +89,13 @@ func (r *Run) latencyFigure(timing string, stat statistic, reported schema.State
 		return f
 	}
 	if g, value, how := r.findBasis(q, groups, r.tickOf(timing)); g != nil {
+		if g.misleading {
+			g, value, how = r.orHonest(q, groups, g, value, how)
+		}
 		if f.Covers, f.Requests = g.covers, schema.Known(g.requests()); g.among > 0 {
 			f.Successes, f.Sent = g.requests(), g.among
 		}
-		if !g.misleading || r.harmless(q, value, groups) {
+		if !g.misleading || (r.Habits.Covers == schema.OfEnded && r.harmless(q, value, groups)) {
 			return f.found(schema.Reproduced, value, g.name+how)
 		}
 		if f.Status, f.Basis = schema.Misleading, g.name; hasHonest {
@@ -165,18 +168,28 @@ func (r *Run) recomputable(timing string) bool {
 	return true
 }
 
-// harmless reports whether a misleading basis leaves the figure about where an honest one puts it.
-func (r *Run) harmless(q question, value float64, groups []*group) bool {
-	tolerance := r.Limits.Figure
-	if r.Habits.Covers == schema.OfEnded {
-		tolerance = r.Limits.Mixed
+// orHonest returns an honest basis in place of a misleading one, if one comes within tolerance. A tool that is known
+// to mix failures in keeps its own.
+func (r *Run) orHonest(q question, groups []*group, g *group, value float64, how string) (*group, float64, string) {
+	for _, honest := range groups {
+		if honest.misleading || r.Habits.Covers == schema.OfEnded {
+			continue
+		}
+		if near, by, ok := q.match(honest.sample(), r.Limits.Figure); ok {
+			return honest, near, by
+		}
 	}
+	return g, value, how
+}
+
+// harmless reports whether a tool's habit of mixing failures in leaves the figure about where an honest basis puts it.
+func (r *Run) harmless(q question, value float64, groups []*group) bool {
 	q.reported.Value = value
 	return slices.ContainsFunc(groups, func(g *group) bool {
 		if g.misleading {
 			return false
 		}
-		_, _, ok := q.match(g.sample(), tolerance)
+		_, _, ok := q.match(g.sample(), r.Limits.Mixed)
 		return ok
 	})
 }

@@ -168,6 +168,10 @@ func (r *Run) stipulated(sent observation) bool {
 }
 
 // noiseCV is the unevenness to allow for: the declared one, else the larger of Poisson and what n gaps suggest.
+// Sends that are burstier than their random pattern throughout, and not by a stall, have the noise of their own CV.
 func (r *Run) noiseCV(n float64) float64 {
+	if s := r.Spacing; s.Mismatch && s.Declared.Or(0) > 0 && (s.Inverted || longestGap(r.flight.sends) < 0.05*span(r.flight.sends)) {
+		return max(s.Declared.Or(0), s.Observed.Or(0))
+	}
 	return r.declaredCV().Or(max(1, r.Spacing.Observed.Or(0)*(1+2/math.Sqrt(max(n, 1)))))
 }

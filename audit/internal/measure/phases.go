@@ -29,7 +29,7 @@ func (r *Run) phases() (p schema.Phases) {
 		p.BurstFailures = schema.Known(failures)
 	}
 	if first, last := c.burstTimes(); last.Known() && r.flight.whole() {
-		p.BurstRecovery, p.NotRecoveredWithin = r.flight.recovery(first, last, r.usualLatency(first))
+		p.BurstRecovery, p.NotRecoveredWithin = r.flight.recovery(first, last, r.latencyBefore(first, 0.5))
 	}
 	return p
 }
@@ -60,8 +60,8 @@ func coldStart(q *requests) schema.Optional[schema.Seconds] {
 	return schema.Known((wait + between(begin, q.sentAt(best), 0)).Seconds())
 }
 
-// usualLatency is the median of the successes sent before t.
-func (r *Run) usualLatency(t trace.Nanos) trace.Nanos {
+// latencyBefore is a percentile of the successes sent before t.
+func (r *Run) latencyBefore(t trace.Nanos, p float64) trace.Nanos {
 	before := r.cohort.successes(func(q *requests, i int) trace.Nanos {
 		if q.sentAt(i) >= t {
 			return trace.NoTime
@@ -71,7 +71,7 @@ func (r *Run) usualLatency(t trace.Nanos) trace.Nanos {
 	if before.len() == 0 {
 		return trace.FromSeconds(r.medianLatency().Or(0))
 	}
-	return before.percentile(0.5)
+	return before.percentile(p)
 }
 
 // recovery runs from a burst's last send until the backlog is down to its usual level, and stays there on average for

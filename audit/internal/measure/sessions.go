@@ -85,7 +85,21 @@ func (s *sessions) takeTurns(r *Run) bool {
 	pause, spread := s.pauses.percentile(0.5), s.pauses.spread()
 	latencies := collect(r.cohort.Rows, r.cohort.e2e)
 	fixedPause := pause > 10*(spread+r.flight.tick) && 4*spread < latencies.spread()
-	return !r.Timed() || fixedPause || s.sendWhenIdle(r)
+	return !r.Timed() || fixedPause || s.mostlyBusy(r) || s.sendWhenIdle(r)
+}
+
+// mostlyBusy reports whether the sessions were so often all at work that uneven sends would have needed another.
+func (s *sessions) mostlyBusy(r *Run) bool {
+	const leastSends = 200
+	f, full := r.flight, 0
+	f.walk(func(_, inFlight, _ int) {
+		if inFlight >= s.count {
+			full++
+		}
+	})
+	n := len(f.sends)
+	return n >= leastSends && full*5 >= n && s.chanceOverlaps >= 0.6*float64(n) && r.Spacing.Observed.Or(0) >= 0.3 &&
+		(r.declaredCV().Or(1) >= 1 || r.Spacing.Mismatch)
 }
 
 // sendWhenIdle is a likelihood ratio test of a send rate in proportion to the idle sessions, against a Poisson one.

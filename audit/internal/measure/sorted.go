@@ -165,3 +165,12 @@ func tickFor(divisor trace.Nanos) trace.Nanos {
 	}
 	return tick
 }
+
+// longestGap is the longest time between two sorted times, in seconds.
+func longestGap(times trace.Times) float64 {
+	var longest trace.Nanos
+	for i := 1; i < len(times); i++ {
+		longest = max(longest, times[i]-times[i-1])
+	}
+	return float64(longest.Seconds())
+}

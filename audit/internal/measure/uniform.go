@@ -29,9 +29,13 @@ func (r *Run) uniform() (u Uniform) {
 	}{{"TTFT", (*requests).ttft, r.Latency.TTFT.Success}, {"e2e", (*requests).e2e, r.Latency.E2E.Success}} {
 		most := trace.FromSeconds(t.all.Max.Or(0))
 		same := t.all.Count.Or(0) >= leastRows && (u.Resolved || most > 100*r.flight.sharedTick)
+		blur := trace.Microsecond
+		if t.name == "TTFT" && most > 20*r.flight.sharedTick {
+			blur = max(blur, r.flight.sharedTick) // One value, between two readings of a clock.
+		}
 		for i := 0; same && i < c.Rows; i++ {
 			value := t.of(c.requests, i)
-			same = c.Outcome[i] != trace.Success || !value.Known() || most-value <= trace.Microsecond
+			same = c.Outcome[i] != trace.Success || !value.Known() || most-value <= blur
 		}
 		if same {
 			u.Timing, u.Value, u.Rows = t.name, t.all.Max.Or(0), t.all.Count.Or(0)
