@@ -76,7 +76,7 @@ type Latency struct {
 	FromIntended Distribution `json:"from_intended"`
 	// Ended covers every request that ended. It is given only where the trace doesn't say which of them succeeded.
 	Ended Distribution `json:"ended,omitzero"`
-	// Dispatched bounds the time to a successful answer, over all that was sent.
+	// Dispatched brackets how long a good answer took, counting every request that went out.
 	Dispatched Bounds `json:"dispatched"`
 }
 

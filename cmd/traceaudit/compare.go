@@ -19,7 +19,7 @@ func compareCommand() *cli.Command {
 	})
 	return &cli.Command{
 		Name:      "compare",
-		Usage:     "put runs or published results side by side, where they are like for like",
+		Usage:     "group runs or published results by their conditions, and compare within each group",
 		UsageText: "traceaudit compare PATH... [FLAGS]",
 		Description: `A PATH is anything that check takes, a stored JSON report, or a results table: CSV, TSV, JSON,
 Parquet, or a Markdown page. Results are grouped by like conditions, and ranked only within a

@@ -71,7 +71,7 @@ func answerTogether(sweep []*schema.Run) {
 	}
 }
 
-// capacityLimit looks for a load that was served and a higher one, really offered, that wasn't.
+// capacityLimit finds the fastest rate that a sweep kept up with, and the next one at which it didn't.
 func capacityLimit(sweep []*schema.Run) (schema.Coverage, *schema.Limit) {
 	var served, overloads []schema.Rate
 	for _, run := range sweep {

@@ -8,7 +8,7 @@ import (
 	"github.com/traceaudit/traceaudit/audit/internal/trace"
 )
 
-// fold turns attempts into logical requests: first dispatch to last end, with the last attempt's outcome.
+// fold joins a request's attempts into one row, which starts as the first did and ends as the last did.
 // A row that repeats an id and attempt stays a request of its own. The retries are returned as rows of attempts.
 func (w *workshop) fold(attempts *requests, faults *RowFaults) (logical *requests, retries []int) {
 	shared := attempts.sharingAnID(w)

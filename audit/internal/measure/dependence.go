@@ -92,7 +92,7 @@ func (r *Run) keptSchedule() bool {
 }
 
 // promptness is how soon after an end a send counts as its refill. It is small beside the spread of the latencies,
-// so that a constant rate whose latency is a multiple of its period doesn't look like a loop.
+// so that evenly paced sends that happen to line up with the ends don't look like a loop.
 func (r *Run) promptness() trace.Nanos {
 	// Some thousands of latencies fix two quartiles well enough. They are chosen by time, not by their place in the file.
 	c, stride := r.cohort, uint64(r.cohort.Rows/20000+1)

@@ -123,7 +123,7 @@ func (r *Run) latency(of timing, soFar func(i int) (least trace.Nanos, final boo
 }
 
 // brackets bounds the percentiles of the time to a successful answer. It assumes nothing about unfinished requests;
-// an estimator such as Kaplan-Meier would assume what a growing backlog breaks.
+// Kaplan-Meier takes them to be like the rest, which under a growing queue they aren't.
 type brackets struct {
 	successes *sample
 	// atLeast holds the least value of each unfinished request, and final those of them that can't grow.

@@ -9,7 +9,7 @@ import (
 var backlogGrowth = Rule{
 	ID:    "backlog-growth",
 	Level: schema.Warning,
-	Fires: "Outstanding work kept growing under a constant open load.",
+	Fires: "At a steady arrival rate, both the number in flight and the latency rose throughout the run.",
 	Why:   "Such a run has no steady latency: its percentiles depend on when it was stopped.",
 	Mend:  "Run at a rate that the service keeps up with, or publish this run as an overload.",
 	gist:  "the backlog kept growing",

@@ -8,7 +8,7 @@ import (
 var capacityUnproven = Rule{
 	ID:    "capacity-unproven",
 	Level: schema.Warning,
-	Fires: "A capacity is reported with no sweep that shows a limit, or above the limit that one shows.",
+	Fires: "A published capacity has no sweep behind it, or lies at a rate that the sweep failed to serve.",
 	Why: "What one load achieved is no ceiling: a higher load may have been served too, or this one may already be " +
 		"too much.",
 	Mend: "Run an open-loop sweep up to a rate that is no longer served.",

@@ -11,11 +11,10 @@ import (
 var claimContradicted = Rule{
 	ID:    "claim-contradicted",
 	Level: schema.Error,
-	Fires: "A load no higher and no more uneven than a claim's missed its attainment, even if every unresolved " +
-		"request were to make it.",
-	Why:  "The evidence itself shows that the system does not meet the demand.",
-	Mend: "Withdraw the claim, or show a run of a changed system that meets it.",
-	gist: "that contradicts a claim",
+	Fires: "The system fell short of a claim on the most generous count, under a load that was no harder.",
+	Why:   "The evidence itself shows that the system does not meet the demand.",
+	Mend:  "Withdraw the claim, or show a run of a changed system that meets it.",
+	gist:  "that contradicts a claim",
 	conclude: func(run *schema.Run, _ []string) *finding {
 		contradicted := answersWith(run, schema.Contradicted)
 		if len(contradicted) == 0 {

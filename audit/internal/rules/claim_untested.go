@@ -11,8 +11,8 @@ import (
 var claimUntested = Rule{
 	ID:    "claim-untested",
 	Level: schema.Warning,
-	Fires: "The evidence neither supports nor contradicts a claim. An error for a claim of the policy, or a coverage " +
-		"id that it requires.",
+	Fires: "The evidence leaves a claim open. An error when the policy makes that claim, or requires a coverage id " +
+		"that stays untested.",
 	Why:  "A claim that no run tested is a promise.",
 	Mend: "Make the run that the finding describes.",
 	gist: "that leaves a demand untested",

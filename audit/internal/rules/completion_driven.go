@@ -11,8 +11,7 @@ import (
 var completionDriven = Rule{
 	ID:    "completion-driven",
 	Level: schema.Error,
-	Fires: "The load is declared open or scheduled, but sends waited for responses: a closed loop, or a cap that " +
-		"bound.",
+	Fires: "A load that should follow the clock held requests back until others had ended.",
 	Why: "A client that waits eases off just when the service is slow. Real users do not, so the latencies leave " +
 		"out the wait that they would have had.",
 	Mend: "Repeat the run with no cap on requests in flight, or declare it as a closed loop.",

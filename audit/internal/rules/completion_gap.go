@@ -8,7 +8,7 @@ import (
 var completionGap = Rule{
 	ID:    "completion-gap",
 	Level: schema.Warning,
-	Fires: "Successes per second fall well short of the intended rate, and the drain does not explain it.",
+	Fires: "Under 90% of the intended rate ended in success, after allowing for answers still on their way.",
 	Why:   "The run shows the service at this load, but not the service keeping up with it.",
 	Mend:  "Publish the success rate beside the intended one.",
 	gist:  "successes fell short of the load",

@@ -9,7 +9,7 @@ import (
 var concurrencyMismatch = Rule{
 	ID:    "concurrency-mismatch",
 	Level: schema.Warning,
-	Fires: "The load is declared closed at N, but more were in flight, or far fewer with no think time declared.",
+	Fires: "A closed loop ran above its stated population, or well below it with no pause to account for that.",
 	Why: "The figures belong to the number that was really outstanding, which is not the one they are published " +
 		"under.",
 	Mend: "Keep N requests outstanding throughout, or declare the think time.",

@@ -13,8 +13,8 @@ import (
 var countMismatch = Rule{
 	ID:    "count-mismatch",
 	Level: schema.Error,
-	Fires: "Reported counts do not add up or disagree with the rows, more was sent than declared, or a follow-up " +
-		"names unknown ids or changes a settled outcome.",
+	Fires: "The published counts contradict each other, the rows or the planned total; or a follow-up doesn't fit " +
+		"the trace.",
 	Why:  "When requests are missing or counted twice, every rate and percentile is in doubt.",
 	Mend: "Supply every row of the run that the counts describe.",
 	gist: "the counts don't reconcile",

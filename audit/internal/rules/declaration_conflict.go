@@ -11,7 +11,7 @@ import (
 var declarationConflict = Rule{
 	ID:    "declaration-conflict",
 	Level: schema.Error,
-	Fires: "The config and the tool's own files declare different loads.",
+	Fires: "A load setting has one value in the owner's config and another in what the tool wrote.",
 	Why:   "At most one of the two describes this run.",
 	Mend:  "Correct the config, or supply the files of the run that it describes.",
 	gist:  "the files declare different loads",

@@ -9,7 +9,7 @@ import (
 var duplicateID = Rule{
 	ID:    "duplicate-id",
 	Level: schema.Error,
-	Fires: "The same request id and attempt stands twice.",
+	Fires: "Two rows claim to be one attempt of one request.",
 	Why:   "A request that stands twice is counted twice, in every rate and percentile.",
 	Mend:  "Give each request an id of its own, and number its retries in the attempt column.",
 	gist:  "some requests stand twice",

@@ -9,7 +9,7 @@ import (
 var falseSuccess = Rule{
 	ID:    "false-success",
 	Level: schema.Error,
-	Fires: "A success came with an error, or with no output tokens where some were due.",
+	Fires: "An answer is counted as successful though it carries an error, or is empty when text was due.",
 	Why: "An empty or broken answer is fast and cheap, so it improves every figure. It stays in the counts as " +
 		"labelled, and never counts towards goodput or a claim.",
 	Mend: "Count a request as a success only when it returned its output without an error.",

@@ -8,10 +8,11 @@ import (
 var figureMismatch = Rule{
 	ID:    "figure-mismatch",
 	Level: schema.Error,
-	Fires: "No basis reproduces a reported figure other than a count, or figures contradict each other.",
-	Why:   "The figure comes from other data than this, or from a method that nobody stated.",
-	Mend:  "Supply the rows and the method behind the figure, or correct it.",
-	gist:  "a reported figure doesn't match the evidence",
+	Fires: "A published rate, share or latency follows from the evidence in no known way, or another figure rules it " +
+		"out.",
+	Why:  "The figure comes from other data than this, or from a method that nobody stated.",
+	Mend: "Supply the rows and the method behind the figure, or correct it.",
+	gist: "a reported figure doesn't match the evidence",
 	check: func(run *measure.Run) *finding {
 		wrong := figuresWhere(run, func(f measure.Figure) bool { return f.Kind != measure.CountFigure && f.Status == schema.Mismatch })
 		if len(wrong) == 0 {

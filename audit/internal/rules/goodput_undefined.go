@@ -8,7 +8,7 @@ import (
 var goodputUndefined = Rule{
 	ID:    "goodput-undefined",
 	Level: schema.Warning,
-	Fires: "Goodput is reported without its SLO.",
+	Fires: "A goodput is published, and the limits that define it are not.",
 	Why: "Goodput counts the requests that met some limits. With looser limits it is higher, and some authors mean " +
 		"another thing by the word.",
 	Mend: "Declare the limits under slo.",

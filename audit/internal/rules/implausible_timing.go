@@ -11,7 +11,7 @@ import (
 var implausibleTiming = Rule{
 	ID:    "implausible-timing",
 	Level: schema.Warning,
-	Fires: "A timing is the same in every row, or the first token comes too early to be content.",
+	Fires: "TTFT or e2e never varies, or TTFT is shorter than a model needs to read a prompt.",
 	Why:   "Such a timing measures something else, such as a placeholder or the arrival of the response header.",
 	Mend:  "Time the first chunk that holds generated text.",
 	gist:  "a timing is implausible",

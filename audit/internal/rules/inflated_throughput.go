@@ -8,8 +8,8 @@ import (
 var inflatedThroughput = Rule{
 	ID:    "inflated-throughput",
 	Level: schema.Error,
-	Fires: "A reported success rate is over 2% above the true one, and is the target, counts requests that did not " +
-		"succeed, or counts late completions in the window.",
+	Fires: "A published rate passes ours by over 2%, because it repeats the target, includes what didn't succeed, or " +
+		"credits the window with later answers.",
 	Why:  "A buyer sizes a purchase by this number.",
 	Mend: "Divide the successes that ended in a stretch of time by the length of that stretch.",
 	gist: "the reported throughput is inflated",

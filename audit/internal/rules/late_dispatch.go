@@ -9,7 +9,7 @@ import (
 var lateDispatch = Rule{
 	ID:    "late-dispatch",
 	Level: schema.Warning,
-	Fires: "Over 1% of the sends ran behind their schedule, even if the totals match.",
+	Fires: "More than 1 send in 100 trailed the time at which it was due, whatever the total came to.",
 	Why: "Latency timed from a late send leaves out the wait that a user would have had, and the load was not the " +
 		"declared one while the generator stalled.",
 	Mend: "Time latency from the intended time, and give the generator room to keep up.",

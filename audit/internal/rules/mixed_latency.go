@@ -14,8 +14,8 @@ import (
 var mixedLatency = Rule{
 	ID:    "mixed-latency",
 	Level: schema.Error,
-	Fires: "A reported latency comes out only with rejections or failures mixed in and is not labelled \"ended\", or " +
-		"with unfinished requests as zero or as ended at the cutoff.",
+	Fires: "A published latency counts failures in without saying so, or gives unfinished requests a made-up " +
+		"duration.",
 	Why: "A rejection takes a moment and an unfinished request has no latency at all. Mixed in, they make answers " +
 		"look faster or slower than any were.",
 	Mend: "Report the latency of successes and the time to rejection separately.",

@@ -8,7 +8,7 @@ import (
 var modeUnstated = Rule{
 	ID:    "mode-unstated",
 	Level: schema.Error,
-	Fires: "No arrival mode is declared, or the mode lacks its rate or concurrency.",
+	Fires: "Nobody says how requests arrived, or an open load has no rate, or a closed one no concurrency.",
 	Why: "The same service gives very different latencies when requests arrive by the clock and when each waits " +
 		"for an answer, so no figure can be read without the mode.",
 	Mend: "Declare arrival.mode with its rate or concurrency, or give the command line as run.command.",

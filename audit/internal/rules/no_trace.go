@@ -9,7 +9,7 @@ import (
 var noTrace = Rule{
 	ID:    "no-trace",
 	Level: schema.Warning,
-	Fires: "There are only summary figures.",
+	Fires: "The evidence has no row for each request.",
 	Why:   "A summary can be checked against itself, and against nothing else.",
 	Mend:  "Publish a row for each request.",
 	gist:  "only a summary says so",

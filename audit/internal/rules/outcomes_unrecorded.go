@@ -9,7 +9,7 @@ import (
 var outcomesUnrecorded = Rule{
 	ID:    "outcomes-unrecorded",
 	Level: schema.Warning,
-	Fires: "The evidence cannot show failed or unfinished requests.",
+	Fires: "A request that failed, or was cut off, would leave no sign in this evidence.",
 	Why:   "A run in which half the requests failed would leave the same record as one in which none did.",
 	Mend:  "Record every request that was sent, with its outcome.",
 	gist:  "the evidence can't show every outcome",

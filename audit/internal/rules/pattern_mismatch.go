@@ -9,7 +9,7 @@ import (
 var patternMismatch = Rule{
 	ID:    "pattern-mismatch",
 	Level: schema.Warning,
-	Fires: "The spacing of the sends is not the declared pattern or CV.",
+	Fires: "The gaps between sends are more even, or less, than stated.",
 	Why:   "Uneven arrivals build queues that even ones do not, at the same mean rate.",
 	Mend:  "Declare the pattern that was sent, or repeat the run with the declared one.",
 	gist:  "sends were not spaced as declared",

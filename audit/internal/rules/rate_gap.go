@@ -11,8 +11,8 @@ import (
 var rateGap = Rule{
 	ID:    "rate-gap",
 	Level: schema.Error,
-	Fires: "The dispatch rate misses the intended rate by more than the tolerance and sampling noise. A warning " +
-		"where the format drops requests, which may be the missing ones.",
+	Fires: "Requests went out too slowly or too fast, by more than 2% and more than chance explains. Only a warning " +
+		"if requests may be missing from the rows.",
 	Why:  "The figures are published under a load that the service never got.",
 	Mend: "Repeat the run with a generator that keeps up, or publish the rate that was really sent.",
 	gist: "that is not the declared rate",

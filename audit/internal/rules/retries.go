@@ -9,7 +9,7 @@ import (
 var retries = Rule{
 	ID:    "retries",
 	Level: schema.Note,
-	Fires: "Attempts outnumber requests.",
+	Fires: "Some requests were tried more than once.",
 	Why:   "Retries hide first failures from the success rate, and add load and cost.",
 	Mend:  "Publish the share of requests that succeeded at the first attempt.",
 	gist:  "some took retries",

@@ -9,7 +9,7 @@ import (
 var shortOutput = Rule{
 	ID:    "short-output",
 	Level: schema.Warning,
-	Fires: "Outputs are well short of the requested or declared length.",
+	Fires: "On average, answers have under 80% of the tokens asked for.",
 	Why: "Short answers end sooner, so the latencies and request rates belong to a lighter workload than the " +
 		"stated one.",
 	Mend: "Publish the lengths that came back, or make the model write the full length.",

@@ -11,8 +11,8 @@ import (
 var successOnlyLatency = Rule{
 	ID:    "success-only-latency",
 	Level: schema.Error,
-	Fires: "A reported latency covers only successes while other requests exist. A warning where it is labelled so, " +
-		"where under 1% are left out, or where its population cannot be told.",
+	Fires: "A published latency leaves out the requests that didn't succeed. Only a warning if it says so, if they " +
+		"are under 1%, or if its population can't be told.",
 	Why: "The requests that were rejected, failed or never finished are the ones that a user minds most. Leave " +
 		"them out, and a service looks faster the more it drops.",
 	Mend: "Publish each latency with its population and the share of requests that it leaves out.",

@@ -9,7 +9,7 @@ import (
 var thinTail = Rule{
 	ID:    "thin-tail",
 	Level: schema.Note,
-	Fires: "A reported percentile rests on too few requests.",
+	Fires: "The run is too small for a percentile that it publishes.",
 	Why: "It takes 59 requests to see the p95 with 95% confidence, and 299 for the p99. With fewer, the true one " +
 		"may be beyond anything in the run.",
 	Mend: "Run more requests, or publish a lower percentile.",

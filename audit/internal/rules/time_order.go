@@ -9,7 +9,7 @@ import (
 var timeOrder = Rule{
 	ID:    "time-order",
 	Level: schema.Error,
-	Fires: "A row ends before it starts, or has its first token outside it.",
+	Fires: "A request's send, first token and end don't come in that order.",
 	Why: "Times that contradict each other come from different clocks or from editing. Such rows stay in the " +
 		"counts and out of the latencies.",
 	Mend: "Take all times from one monotonic clock.",

@@ -11,8 +11,8 @@ import (
 var undisclosed = Rule{
 	ID:    "undisclosed",
 	Level: schema.Note,
-	Fires: "The tool version, command, model, revision, precision, hardware, region, client location or proxy is not " +
-		"declared.",
+	Fires: "Part of the set-up is unstated: the tool and its command, the model and its hardware, or the client's " +
+		"way to the service.",
 	Why:  "Each of them changes the figures, and without them nobody can repeat the run or compare it with another.",
 	Mend: "Declare them under run and system.",
 	gist: "the set-up is not fully declared",

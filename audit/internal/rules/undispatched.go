@@ -9,11 +9,10 @@ import (
 var undispatched = Rule{
 	ID:    "undispatched",
 	Level: schema.Warning,
-	Fires: "Intended requests were not sent by the cutoff.",
-	Why: "A request that was never sent put no load on the service, so the run tested less than it declares. It is " +
-		"no failure of the service.",
-	Mend: "Repeat the run with room to send every request on schedule.",
-	gist: "some requests went unsent",
+	Fires: "Part of the planned load had not gone out when the window closed.",
+	Why:   "The service never saw these requests. They are not its failures, but the test was lighter than its label.",
+	Mend:  "Give the generator enough workers and CPU, and run again.",
+	gist:  "some requests went unsent",
 	check: func(run *measure.Run) *finding {
 		unsent, never := run.Cohort.Undispatched.Or(0), run.Eventual.Undispatched.Or(0)
 		if unsent == 0 || run.UnsentByJitter() || run.RowsMissing() {

@@ -9,7 +9,7 @@ import (
 var unfinished = Rule{
 	ID:    "unfinished",
 	Level: schema.Warning,
-	Fires: "Requests that were sent have no known outcome, even after the follow-up.",
+	Fires: "Neither the trace nor a follow-up says how some of the requests sent came to an end.",
 	Why:   "They may be the slowest of the run, and no latency figure can include them.",
 	Mend:  "Wait for every request to end, or supply their later outcomes as a follow-up.",
 	gist:  "some requests have no outcome",
