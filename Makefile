@@ -18,11 +18,14 @@ test-cluster: build
 # Runs each fuzz target in turn. FUZZ picks some by a pattern.
 FUZZTIME ?= 10m
 FUZZ ?= ^Fuzz
+# Only our own packages are instrumented: with the libraries' counters too, each try takes over ten times as long.
 fuzz:
-	@set -e; for package in ./schema ./audit/internal/table ./audit; do \
-		for target in $$(go test -list '$(FUZZ)' $$package | grep ^Fuzz); do \
+	@set -e; for package in schema audit/internal/table audit; do \
+		go test -c -gcflags='$(shell go list -m)/...=-d=libfuzzer' -o bin/fuzz.test ./$$package; \
+		for target in $$(bin/fuzz.test -test.list '$(FUZZ)' | grep ^Fuzz); do \
 			echo "$$package $$target"; \
-			go test -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 1x $$package; \
+			(cd $$package && $(CURDIR)/bin/fuzz.test -test.run '^$$' -test.fuzz "^$$target\$$" -test.fuzztime $(FUZZTIME) \
+				-test.fuzzminimizetime 1x -test.fuzzcachedir $(CURDIR)/bin/fuzz-corpus); \
 		done; \
 	done
 
