@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// Comparison sets runs side by side, where they are like for like. Every output format is drawn from it alone.
+// Comparison sets runs in groups of like conditions. Every output format is drawn from it alone.
 type Comparison struct {
 	Version     int    `json:"version"`
 	ToolVersion string `json:"tool_version"`
