@@ -8,12 +8,12 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
-	"runtime"
 	"syscall"
 
 	"github.com/urfave/cli/v2"
 
 	"github.com/traceaudit/traceaudit/audit"
+	"github.com/traceaudit/traceaudit/cmd/traceaudit/internal/ballast"
 )
 
 // exitStatus ends a command that has already said all that there is to say.
@@ -31,11 +31,8 @@ func main() {
 	signal.Ignore(syscall.SIGPIPE)
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process at once
-	// The collector paces itself by the live heap, which an archive of small runs keeps tiny while it makes garbage
-	// fast. This block is never touched, so it takes no memory, and makes collections that much rarer.
-	ballast := make([]byte, 24<<20)
 	status := run(ctx, os.Args[1:])
-	runtime.KeepAlive(ballast)
+	ballast.Keep()
 	os.Exit(status)
 }
 

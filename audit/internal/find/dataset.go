@@ -3,10 +3,10 @@ package find
 import (
 	"cmp"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/traceaudit/traceaudit/audit/internal/lazy"
 	"github.com/traceaudit/traceaudit/audit/internal/source"
 	"github.com/traceaudit/traceaudit/audit/internal/store"
 	"github.com/traceaudit/traceaudit/audit/internal/table"
@@ -15,19 +15,19 @@ import (
 // Nothing in a Parquet file says that it is part of a larger table, so parts are known by their writers' names.
 var (
 	// partName is how Spark, Dask and pyarrow name a part.
-	partName = regexp.MustCompile(`^(part[-_.]\d|[0-9a-f]{32}(-\d+)?\.)`)
+	partName = lazy.Regexp(`^(part[-_.]\d|[0-9a-f]{32}(-\d+)?\.)`)
 	// countedName is how DuckDB and Polars do. A person might too, but would not count from 0.
-	countedName = regexp.MustCompile(`^(data_)?\d+\.`)
-	firstName   = regexp.MustCompile(`^(data_)?0+\.`)
+	countedName = lazy.Regexp(`^(data_)?\d+\.`)
+	firstName   = lazy.Regexp(`^(data_)?0+\.`)
 	// runKey matches the keys by which the folders of a sweep or a comparison are named, and not the parts of one run.
-	runKey = regexp.MustCompile(`(^|[_.-])(run|rate|qps|rps|load|concurrency|users|batch|model|vendor|provider|system|engine|` +
+	runKey = lazy.Regexp(`(^|[_.-])(run|rate|qps|rps|load|concurrency|users|batch|model|vendor|provider|system|engine|` +
 		`backend|gpu|benchmark|experiment|trial|repeat|seed|config|scenario|workload|test|isl|osl|tp)s?($|[_.-])`)
 )
 
 // isPartition reports whether a folder holds some of the rows of the run above it.
 func isPartition(dir string) bool {
 	key, _, ok := table.PartitionOf(path.Base(dir))
-	return ok && (source.IsColumn(key) || !runKey.MatchString(strings.ToLower(key)))
+	return ok && (source.IsColumn(key) || !runKey().MatchString(strings.ToLower(key)))
 }
 
 // setPartsAside moves the parts of a dataset out of the folder's files, and drops its writer's bookkeeping, such as
@@ -36,12 +36,12 @@ func (d *folder) setPartsAside() {
 	base := func(name string) string { return strings.ToLower(path.Base(name)) }
 	key, _, _ := table.PartitionOf(path.Base(d.dir))
 	partition := isPartition(d.dir)
-	counted := partition || slices.ContainsFunc(d.files, func(name string) bool { return firstName.MatchString(base(name)) })
+	counted := partition || slices.ContainsFunc(d.files, func(name string) bool { return firstName().MatchString(base(name)) })
 	var parts, others []string
 	for _, name := range d.files {
 		switch file := base(name); {
 		case file == "_success" || file == "_metadata" || file == "_common_metadata":
-		case path.Ext(file) == ".parquet" && (partName.MatchString(file) || counted && countedName.MatchString(file) || partition && source.IsColumn(key)):
+		case path.Ext(file) == ".parquet" && (partName().MatchString(file) || counted && countedName().MatchString(file) || partition && source.IsColumn(key)):
 			parts = append(parts, name)
 		default:
 			others = append(others, name)

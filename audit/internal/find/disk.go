@@ -6,11 +6,11 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
 
+	"github.com/traceaudit/traceaudit/audit/internal/lazy"
 	"github.com/traceaudit/traceaudit/audit/internal/store"
 )
 
@@ -45,14 +45,14 @@ func isFileOnDisk(name string) bool {
 }
 
 // contentStore matches where git-annex and the Hugging Face cache keep the files that their folders link to.
-var contentStore = regexp.MustCompile(`/annex/objects/|/blobs/[0-9a-f]{40,64}$`)
+var contentStore = lazy.Regexp(`/annex/objects/|/blobs/[0-9a-f]{40,64}$`)
 
 // open refuses a link that leads elsewhere: whoever made the folder could have it read any file of the user's.
 func (d disk) open(name string) (*store.File, error) {
 	if info, err := os.Lstat(name); err == nil && info.Mode()&fs.ModeSymlink != 0 && d.roots != nil {
 		target := realPath(name)
 		holds := func(root string) bool { return strings.HasPrefix(target, strings.TrimSuffix(root, "/")+"/") }
-		if !slices.ContainsFunc(d.roots(), holds) && !contentStore.MatchString(target) {
+		if !slices.ContainsFunc(d.roots(), holds) && !contentStore().MatchString(target) {
 			return nil, fmt.Errorf("%s: this link leaves the evidence's folder. If you trust it, name it on the command line, "+
 				"or audit a folder that also holds its target.", name)
 		}

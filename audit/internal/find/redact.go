@@ -1,9 +1,9 @@
 package find
 
 import (
-	"regexp"
 	"slices"
 
+	"github.com/traceaudit/traceaudit/audit/internal/lazy"
 	"github.com/traceaudit/traceaudit/schema"
 )
 
@@ -20,53 +20,53 @@ const (
 
 var (
 	// A password may hold a slash, which a port may be followed by.
-	urlUser  = regexp.MustCompile(`(://)(?:[^\s/'"]*|[^\s/'":]+:\d*[^\s\d/'"][^\s'"]*)@`)
-	bareUser = regexp.MustCompile(`(^|[\s='"])[\w.%-]+:[^\s/'"@]+@([\w.-]+\.[A-Za-z]|localhost|\d+\.\d)`)
-	urlQuery = regexp.MustCompile(`(://[^\s'"?#]*)[?#][^\s'"]*|(/[\w.-]*)\?[\w.%-]+=[^\s'"]*`)
+	urlUser  = lazy.Regexp(`(://)(?:[^\s/'"]*|[^\s/'":]+:\d*[^\s\d/'"][^\s'"]*)@`)
+	bareUser = lazy.Regexp(`(^|[\s='"])[\w.%-]+:[^\s/'"@]+@([\w.-]+\.[A-Za-z]|localhost|\d+\.\d)`)
+	urlQuery = lazy.Regexp(`(://[^\s'"?#]*)[?#][^\s'"]*|(/[\w.-]*)\?[\w.%-]+=[^\s'"]*`)
 
 	// secretFlag takes every word up to the next flag: tools print their command lines without the quotes.
-	secretFlag = regexp.MustCompile(`(?s)((?:^|\s)(?:-[Hdbua]|(?i:--?[\w-]*(?:` + secretName +
+	secretFlag = lazy.Regexp(`(?s)((?:^|\s)(?:-[Hdbua]|(?i:--?[\w-]*(?:` + secretName +
 		`|headers?|prompt|message|body|payload|data|data-(?:raw|binary|urlencode)|json|user))))` +
 		`((?:=` + shellWord + `|` + gap + argument + `)(?:` + gap + argument + `)*)`)
-	gluedFlag = regexp.MustCompile(`(?s)((?:^|\s)-[Hd])(?:` + quoted + `)`)
+	gluedFlag = lazy.Regexp(`(?s)((?:^|\s)-[Hd])(?:` + quoted + `)`)
 	// harmless are the values that such flags have in other tools: a count, a duration, an address, token lengths.
-	harmless = regexp.MustCompile(`^[\s=]+['"]?(?:\d{1,5}(?:\.\d+)?(?:ms|s|m|h)?|https?://[^\s'"]*|[\w.-]+:\d{2,5}|` +
+	harmless = lazy.Regexp(`^[\s=]+['"]?(?:\d{1,5}(?:\.\d+)?(?:ms|s|m|h)?|https?://[^\s'"]*|[\w.-]+:\d{2,5}|` +
 		`(?:\w*(?:tokens|samples)\w*=\d+,?)+)['"]?(?:\s+[\w./:-]+\.\w+|\s+https?://[^\s'"]*)?$`)
 
-	assignment = regexp.MustCompile(`(?is)(` + secretName + `\\?["']?\s*[=:]\s*)(?:(?:bearer|basic)\s+)?(?:` + quoted + `|[^\s,}"']+|\\"[^"]*")`)
-	bearer     = regexp.MustCompile(`(?i)\b(bearer\s+)[^\s'"]+`)
-	knownKey   = regexp.MustCompile(`\b(?:sk-[\w-]{4,}|(?:hf|gsk|ghp|github_pat)_[A-Za-z0-9_]{20,}|nvapi-[\w-]+|AIza[\w-]{20,}|` +
+	assignment = lazy.Regexp(`(?is)(` + secretName + `\\?["']?\s*[=:]\s*)(?:(?:bearer|basic)\s+)?(?:` + quoted + `|[^\s,}"']+|\\"[^"]*")`)
+	bearer     = lazy.Regexp(`(?i)\b(bearer\s+)[^\s'"]+`)
+	knownKey   = lazy.Regexp(`\b(?:sk-[\w-]{4,}|(?:hf|gsk|ghp|github_pat)_[A-Za-z0-9_]{20,}|nvapi-[\w-]+|AIza[\w-]{20,}|` +
 		`A[KS]IA[A-Z0-9]{16}|eyJ[\w-]+\.[\w-]+\.[\w-]*)`)
 )
 
 // Redact removes credentials and payloads from a command line or any other declared text.
 func Redact(text string) string {
-	text = urlUser.ReplaceAllString(text, "$1")
-	text = bareUser.ReplaceAllString(text, "$1$2")
-	text = urlQuery.ReplaceAllString(text, "$1$2")
-	text = secretFlag.ReplaceAllStringFunc(text, func(match string) string {
-		parts := secretFlag.FindStringSubmatch(match)
-		if harmless.MatchString(parts[2]) && !namesSecret.MatchString(parts[1]) {
+	text = urlUser().ReplaceAllString(text, "$1")
+	text = bareUser().ReplaceAllString(text, "$1$2")
+	text = urlQuery().ReplaceAllString(text, "$1$2")
+	text = secretFlag().ReplaceAllStringFunc(text, func(match string) string {
+		parts := secretFlag().FindStringSubmatch(match)
+		if harmless().MatchString(parts[2]) && !namesSecret().MatchString(parts[1]) {
 			return match
 		}
 		return parts[1] + " " + hidden
 	})
-	text = gluedFlag.ReplaceAllString(text, "$1 "+hidden)
-	text = assignment.ReplaceAllString(text, "${1}"+hidden)
-	text = bearer.ReplaceAllString(text, "${1}"+hidden)
-	return knownKey.ReplaceAllString(text, hidden)
+	text = gluedFlag().ReplaceAllString(text, "$1 "+hidden)
+	text = assignment().ReplaceAllString(text, "${1}"+hidden)
+	text = bearer().ReplaceAllString(text, "${1}"+hidden)
+	return knownKey().ReplaceAllString(text, hidden)
 }
 
-var quotation = regexp.MustCompile(`"(?:[^"\\\n]|\\.)*"`)
+var quotation = lazy.Regexp(`"(?:[^"\\\n]|\\.)*"`)
 
 // RedactMessage is Redact for a sentence of our own, of which only the quotations and the paths are somebody else's.
 func RedactMessage(message string) string {
-	message = quotation.ReplaceAllStringFunc(message, func(quote string) string { return `"` + Redact(quote[1:len(quote)-1]) + `"` })
-	message = urlUser.ReplaceAllString(message, "$1")
-	return knownKey.ReplaceAllString(urlQuery.ReplaceAllString(message, "$1$2"), hidden)
+	message = quotation().ReplaceAllStringFunc(message, func(quote string) string { return `"` + Redact(quote[1:len(quote)-1]) + `"` })
+	message = urlUser().ReplaceAllString(message, "$1")
+	return knownKey().ReplaceAllString(urlQuery().ReplaceAllString(message, "$1$2"), hidden)
 }
 
-var namesSecret = regexp.MustCompile(`(?i)` + secretName + `$`)
+var namesSecret = lazy.Regexp(`(?i)` + secretName + `$`)
 
 // redactConfig passes every free text of a config through Redact.
 func redactConfig(c *schema.Config) {

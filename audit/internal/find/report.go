@@ -1,12 +1,13 @@
 package find
 
 import (
-	"regexp"
 	"strings"
+
+	"github.com/traceaudit/traceaudit/audit/internal/lazy"
 )
 
 // reportStart matches the start of each format that package report writes. A test of the command holds the two together.
-var reportStart = regexp.MustCompile(`\A(?:` + strings.Join([]string{
+var reportStart = lazy.Regexp(`\A(?:` + strings.Join([]string{
 	`(?:.*\n){0,4}(?:.*  )?(?:PASS|FAIL)  .*\n(?:      .*\n)*\n(?:System|Declared)  `,     // text, of one run
 	`(?:PASS|FAIL)  [\d,]+ of [\d,]+ runs failed the audit\.`,                             // of several
 	`\n[\d,]+ inputs? could not be audited\.`,                                             // of none
@@ -28,5 +29,5 @@ var reportStart = regexp.MustCompile(`\A(?:` + strings.Join([]string{
 // IsReport tells one of our own reports, in any format, by the head of its file.
 func IsReport(head []byte) bool {
 	const enough = 16 << 10
-	return reportStart.Match(head[:min(len(head), enough)])
+	return reportStart().Match(head[:min(len(head), enough)])
 }

@@ -2,6 +2,8 @@ package measure
 
 import (
 	"hash/maphash"
+	"slices"
+	"sync"
 
 	"github.com/traceaudit/traceaudit/audit/internal/trace"
 )
@@ -22,12 +24,7 @@ func (q *requests) sharingAnID(w *workshop) (rows []int) {
 		}
 	})
 
-	seen, times := newBloom(q.Rows), map[trace.Nanos]int{}
-	for _, hash := range hashes {
-		if hash.Known() && seen.add(uint64(hash)) {
-			times[hash] = 0
-		}
-	}
+	times := mayRepeat(hashes, w.crew)
 	suspects := newBloom(2 * len(times))
 	for hash := range times {
 		suspects.add(uint64(hash))
@@ -47,6 +44,37 @@ func (q *requests) sharingAnID(w *workshop) (rows []int) {
 		}
 	}
 	return shared
+}
+
+// mayRepeat returns, with a count of 0, every hash that stands twice and a few that don't. Each hand takes the
+// hashes of some residues, so that none shares a filter.
+func mayRepeat(hashes []trace.Nanos, hands crew) map[trace.Nanos]int {
+	const residues = 256
+	var mutex sync.Mutex
+	suspects := map[trace.Nanos]int{}
+	hands.divide(residues, func(from, to int) {
+		var batch [512]trace.Nanos
+		seen := newBloom(len(hashes) * (to - from) / residues)
+		for part := range slices.Chunk(hashes, len(batch)) {
+			// Picking without a branch, and then probing in a row, lets the misses of the cache overlap.
+			n := 0
+			for _, hash := range part {
+				step := 0
+				if uint(int(uint8(hash>>24))-from) < uint(to-from) {
+					step = 1
+				}
+				batch[n], n = hash, n+step
+			}
+			for _, hash := range batch[:n] {
+				if hash.Known() && seen.add(uint64(hash)) {
+					mutex.Lock()
+					suspects[hash] = 0
+					mutex.Unlock()
+				}
+			}
+		}
+	})
+	return suspects
 }
 
 // bloom keeps all the bits of one hash in one word, so that a look costs one miss of the cache.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/traceaudit/traceaudit/audit/internal/compare"
+	"github.com/traceaudit/traceaudit/audit/internal/lazy"
 )
 
 type role uint8
@@ -82,14 +83,14 @@ var (
 		{whole(`(itl|tbt|inter ?token|time between tokens)( latency)?`), "itl"},
 		{whole(`(e2el?|end to end)( latency)?|(request |total )?latency|response time`), "e2e"},
 	}
-	statistic     = regexp.MustCompile(`(^| )(mean|avg|average|median|med|min|max|sl[oa]|p ?(\d+(?:\.\d+)?)|(\d+(?:\.\d+)?)(?:th)? (?:percentile|pct))( |$)`)
+	statistic     = lazy.Regexp(`(^| )(mean|avg|average|median|med|min|max|sl[oa]|p ?(\d+(?:\.\d+)?)|(\d+(?:\.\d+)?)(?:th)? (?:percentile|pct))( |$)`)
 	costName      = whole(`(?:(usd|eur) )?(?:cost )?per (?:success|successful request)(?: (usd|eur))?`)
 	failureCounts = whole(`((num|number of|total) )?((request )?(errors|failures|timeouts)|(failed|rejected|errored|dropped)( requests)?|(error|failure) count)`)
 	// settings are plainly conditions, though a config has no key for them.
 	settings = whole(`(max )?batch( size)?|bs|[tpde]p( size)?|(tensor|pipeline|data) parallel(ism| size)?|(num|number of) (gpus?|nodes|replicas|prompts|requests)|` +
 		`gpu count|replicas|nodes|(max |context |seq |sequence )+(len|length|tokens)|temperature|scenario|task|burstiness|duration|(engine |framework )?version`)
 	// asides describe a row, or hold what must not be printed.
-	asides = regexp.MustCompile(`\b(notes?|comments?|source|url|link|paper|date|time|timestamp|run|trial|repeat|rep|seed|id|rank|prompt|response|text|error|key|token|secret|password|command|status)\b`)
+	asides = lazy.Regexp(`\b(notes?|comments?|source|url|link|paper|date|time|timestamp|run|trial|repeat|rep|seed|id|rank|prompt|response|text|error|key|token|secret|password|command|status)\b`)
 )
 
 // meaningOf reads a header.
@@ -132,7 +133,7 @@ func ownKey(header string) string {
 
 func (c *column) readLatency(words string) bool {
 	which := compare.Unspecified
-	if found := statistic.FindStringSubmatch(words); found != nil {
+	if found := statistic().FindStringSubmatch(words); found != nil {
 		words = strings.TrimSpace(strings.Replace(words, found[0], " ", 1))
 		which = cmp.Or(map[string]string{"avg": "mean", "average": "mean", "median": "p50", "med": "p50", "sla": "slo"}[found[2]], found[2])
 		if rank := found[3] + found[4]; len(rank) > 2 && strings.HasPrefix(rank, "99") && !strings.Contains(rank, ".") {

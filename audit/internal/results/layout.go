@@ -4,13 +4,13 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/traceaudit/traceaudit/audit/internal/compare"
 	"github.com/traceaudit/traceaudit/audit/internal/find"
+	"github.com/traceaudit/traceaudit/audit/internal/lazy"
 	"github.com/traceaudit/traceaudit/audit/internal/say"
 )
 
@@ -33,7 +33,7 @@ func (r *reader) settleColumns() error {
 			return fmt.Errorf(`%s: %q may be the load or the result. Call it "Request rate (req/s)" or "Throughput (req/s)".`, r.path, c.header)
 		}
 		numeric := c.role == figure || c.role == numberCondition
-		r.decimalPoints = r.decimalPoints || numeric && slices.ContainsFunc(r.rows, func(row row) bool { return pointNumber.MatchString(row.cells[k]) })
+		r.decimalPoints = r.decimalPoints || numeric && slices.ContainsFunc(r.rows, func(row row) bool { return pointNumber().MatchString(row.cells[k]) })
 	}
 	for _, c := range r.columns {
 		if header := strconv.Quote(find.Redact(c.header)); c.role == unread || c.role == unitColumn && figures > 1 {
@@ -58,11 +58,11 @@ func (r *reader) has(key string) bool {
 // mayBeCondition is false for a column that describes its row, and for one that is plainly a result.
 func (c column) mayBeCondition() bool {
 	words := wordsOf(c.header)
-	return words != "" && !asides.MatchString(words) && !outcomes.MatchString(words)
+	return words != "" && !asides().MatchString(words) && !outcomes().MatchString(words)
 }
 
 var (
-	outcomes     = regexp.MustCompile(`\b(score|accuracy|speedup|std|stdev|stddev|latency|throughput|goodput|completed|successful|cost|price|power|memory|util|utili[sz]ation)\b`)
+	outcomes     = lazy.Regexp(`\b(score|accuracy|speedup|std|stdev|stddev|latency|throughput|goodput|completed|successful|cost|price|power|memory|util|utili[sz]ation)\b`)
 	smallInteger = whole(`\d{1,6}`)
 )
 
@@ -71,7 +71,7 @@ var (
 func (r *reader) partsRows(k int) bool {
 	const longestLabel = 40
 	words := wordsOf(r.columns[k].header)
-	if words == "" || asides.MatchString(words) {
+	if words == "" || asides().MatchString(words) {
 		return false
 	}
 	name := slices.IndexFunc(r.columns, func(c column) bool { return c.key == compare.Name })

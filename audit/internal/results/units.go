@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+
+	"github.com/traceaudit/traceaudit/audit/internal/lazy"
 )
 
 type dimension uint8
@@ -55,14 +57,14 @@ func spelt(pattern string) *regexp.Regexp {
 }
 
 var (
-	camelHump = regexp.MustCompile(`(\p{Ll})(\p{Lu})|(\d)(\p{Lu}\p{Ll})`)
-	aWord     = regexp.MustCompile(`p?\d+\.\d+(th)?|[\pL\d]+`)
+	camelHump = lazy.Regexp(`(\p{Ll})(\p{Lu})|(\d)(\p{Lu}\p{Ll})`)
+	aWord     = lazy.Regexp(`p?\d+\.\d+(th)?|[\pL\d]+`)
 	signs     = strings.NewReplacer("/", " per ", "%", " pct ", "$", " usd ", "€", " eur ", "#", " num ")
 )
 
 // wordsOf gives one spelling to "TTFT (ms)", "ttft_ms" and "ttftMs".
 func wordsOf(text string) string {
-	return strings.Join(aWord.FindAllString(strings.ToLower(signs.Replace(camelHump.ReplaceAllString(text, "$1$3 $2$4"))), -1), " ")
+	return strings.Join(aWord().FindAllString(strings.ToLower(signs.Replace(camelHump().ReplaceAllString(text, "$1$3 $2$4"))), -1), " ")
 }
 
 // cutUnit takes the unit out of some words.
@@ -94,22 +96,22 @@ func isBlank(cell string) bool {
 }
 
 var (
-	quantity    = regexp.MustCompile(`^[$€]?\s*((?:\d[\d,]*(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?)\s*(?:(?:±|\+/-)\s*[\d.,]+)?\s*([\pL%/ ]*)$`)
-	grouped     = regexp.MustCompile(`^[1-9]\d{0,2}(,\d{3})+(\.\d*)?$`)
-	pointNumber = regexp.MustCompile(`^\d*\.\d+`)
+	quantity    = lazy.Regexp(`^[$€]?\s*((?:\d[\d,]*(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?)\s*(?:(?:±|\+/-)\s*[\d.,]+)?\s*([\pL%/ ]*)$`)
+	grouped     = lazy.Regexp(`^[1-9]\d{0,2}(,\d{3})+(\.\d*)?$`)
+	pointNumber = lazy.Regexp(`^\d*\.\d+`)
 )
 
 // readQuantity reads a number with its unit, if it has one. "1,234" is read only in a table with decimal points.
 func readQuantity(cell string, decimalPoints bool) (value float64, u unit, ok bool) {
-	parts := quantity.FindStringSubmatch(cell)
+	parts := quantity().FindStringSubmatch(cell)
 	if parts == nil {
 		return 0, u, false
 	}
 	number := parts[1]
 	switch commas := strings.Count(number, ","); {
-	case grouped.MatchString(number) && (decimalPoints || commas > 1 || strings.Contains(number, ".")):
+	case grouped().MatchString(number) && (decimalPoints || commas > 1 || strings.Contains(number, ".")):
 		number = strings.ReplaceAll(number, ",", "")
-	case commas == 1 && !grouped.MatchString(number) && !decimalPoints:
+	case commas == 1 && !grouped().MatchString(number) && !decimalPoints:
 		number = strings.Replace(number, ",", ".", 1)
 	}
 	rest, u := cutUnit(wordsOf(parts[2]))

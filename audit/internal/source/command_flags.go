@@ -1,10 +1,10 @@
 package source
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/traceaudit/traceaudit/audit/internal/lazy"
 	"github.com/traceaudit/traceaudit/audit/internal/table"
 )
 
@@ -44,17 +44,17 @@ func (c commandLine) configuredBy(names ...string) commandLine {
 
 var (
 	// variable is a shell's or a template's.
-	variable = regexp.MustCompile(`\$[\w{(@*]|\{\{|^%\w+%$`)
+	variable = lazy.Regexp(`\$[\w{(@*]|\{\{|^%\w+%$`)
 	// flagList is a variable that by its name holds flags, or the mark of flags that were left out.
-	flagList = regexp.MustCompile(`(?i)^(\$\{?([@*]|\w*\[@\]|\w*(args|flags|opts|options|extra))\}?|[\[<(]?(\.{3,}|…)[\]>)]?|[\[<]\w*(args|flags|options)\.*[\]>])$`)
+	flagList = lazy.Regexp(`(?i)^(\$\{?([@*]|\w*\[@\]|\w*(args|flags|opts|options|extra))\}?|[\[<(]?(\.{3,}|…)[\]>)]?|[\[<]\w*(args|flags|options)\.*[\]>])$`)
 )
 
 // hidesFlags reports whether a variable may add flags, so that an absent one need not have its default.
-func (c commandLine) hidesFlags() bool { return slices.ContainsFunc(c, flagList.MatchString) }
+func (c commandLine) hidesFlags() bool { return slices.ContainsFunc(c, flagList().MatchString) }
 
 // fixedText is like text, and empty for a value that holds a variable.
 func (c commandLine) fixedText(fallback string, names ...string) string {
-	if text := c.text(fallback, names...); !variable.MatchString(text) {
+	if text := c.text(fallback, names...); !variable().MatchString(text) {
 		return text
 	}
 	return ""

@@ -3,25 +3,26 @@ package source
 import (
 	"encoding/json"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/google/shlex"
+
+	"github.com/traceaudit/traceaudit/audit/internal/lazy"
 )
 
 var (
 	// continuation is a line's escaped end, in a POSIX shell, cmd or PowerShell. YAML may have folded the break to a space.
-	continuation = regexp.MustCompile("[\\\\^`][ \t]*\r?\n|\\s\\\\\\s")
+	continuation = lazy.Regexp("[\\\\^`][ \t]*\r?\n|\\s\\\\\\s")
 	// windowsFolder is a backslash that parts a path. A POSIX shell would drop it.
-	windowsFolder = regexp.MustCompile(`\\(\w)`)
+	windowsFolder = lazy.Regexp(`\\(\w)`)
 	// typesetDash is what a word processor makes of the dashes before a flag.
-	typesetDash = regexp.MustCompile(`(^|\s)-?[‐‑–—−]+-?(\pL)`)
+	typesetDash = lazy.Regexp(`(^|\s)-?[‐‑–—−]+-?(\pL)`)
 	typesetting = strings.NewReplacer("“", `"`, "”", `"`, "‘", "'", "’", "'", "```", " ")
 	// separator matches what ends a command, and what may hold the same signs without doing so.
-	separator = regexp.MustCompile(`(^|[ \t])#.*|'[^']*'|"(\\.|[^"\\])*"|\\.|\$\([^)]*\)|&&|[|;]`)
+	separator = lazy.Regexp(`(^|[ \t])#.*|'[^']*'|"(\\.|[^"\\])*"|\\.|\$\([^)]*\)|&&|[|;]`)
 	// scriptFlag comes before the script that a shell is given to run.
-	scriptFlag = regexp.MustCompile(`^-[a-z]*c$`)
+	scriptFlag = lazy.Regexp(`^-[a-z]*c$`)
 )
 
 // splitCommands parts a pipeline or a script into its commands.
@@ -50,10 +51,10 @@ func shellWords(text string) (words []string) {
 		return words
 	}
 	text = typesetting.Replace(string(plainSpaces([]byte(text))))
-	text = typesetDash.ReplaceAllString(text, "$1--$2")
-	text = strings.ReplaceAll(continuation.ReplaceAllString(text, " "), "`", " ")
-	text = windowsFolder.ReplaceAllString(text, "/$1")
-	text = separator.ReplaceAllStringFunc(text, func(match string) string {
+	text = typesetDash().ReplaceAllString(text, "$1--$2")
+	text = strings.ReplaceAll(continuation().ReplaceAllString(text, " "), "`", " ")
+	text = windowsFolder().ReplaceAllString(text, "/$1")
+	text = separator().ReplaceAllStringFunc(text, func(match string) string {
 		if match == "&&" || len(match) == 1 && match != "#" {
 			return " ; "
 		}
@@ -75,7 +76,7 @@ func (c commandLine) innerScript() (string, bool) {
 		case name == "ssh" && len(rest) > 1 && strings.Contains(rest[len(rest)-1], " "):
 			return rest[len(rest)-1], true
 		case name == "sh" || name == "bash" || name == "zsh":
-			if flag := slices.IndexFunc(rest, scriptFlag.MatchString); flag >= 0 && flag+1 < len(rest) && strings.Contains(rest[flag+1], " ") {
+			if flag := slices.IndexFunc(rest, scriptFlag().MatchString); flag >= 0 && flag+1 < len(rest) && strings.Contains(rest[flag+1], " ") {
 				return rest[flag+1], true
 			}
 		}

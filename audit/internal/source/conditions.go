@@ -3,18 +3,18 @@ package source
 import (
 	"fmt"
 	"hash/crc32"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/traceaudit/traceaudit/audit/internal/lazy"
 	"github.com/traceaudit/traceaudit/audit/internal/table"
 )
 
 // A harness may write all the runs of a sweep or a comparison into one table. These fields then tell them apart.
 var (
-	loadName = regexp.MustCompile(`^(num_|max_|target_)?(concurrency|users|(request_|arrival_)?rate|qps|rps)$`)
-	runLabel = regexp.MustCompile(`^(run|experiment|trial|scenario|model|provider)(_id|_name)?$`)
+	loadName = lazy.Regexp(`^(num_|max_|target_)?(concurrency|users|(request_|arrival_)?rate|qps|rps)$`)
+	runLabel = lazy.Regexp(`^(run|experiment|trial|scenario|model|provider)(_id|_name)?$`)
 )
 
 func plainName(f table.Field) string { return strings.Join(nameWords(f.Path), "_") }
@@ -24,7 +24,7 @@ func conditionWants(fields []table.Field, read []*binding) (wants []table.Want) 
 	for _, f := range fields {
 		name := plainName(f)
 		taken := slices.ContainsFunc(read, func(b *binding) bool { return b.field.Path == f.Path })
-		if !f.List && !taken && (loadName.MatchString(name) || runLabel.MatchString(name)) {
+		if !f.List && !taken && (loadName().MatchString(name) || runLabel().MatchString(name)) {
 			wants = append(wants, table.Want{Path: f.Path, Kind: table.Word, Classify: checksum})
 		}
 	}

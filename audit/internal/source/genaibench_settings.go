@@ -2,10 +2,10 @@ package source
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/traceaudit/traceaudit/audit/internal/lazy"
 	"github.com/traceaudit/traceaudit/audit/internal/table"
 	"github.com/traceaudit/traceaudit/schema"
 )
@@ -31,7 +31,7 @@ func (s *genaibenchSettings) declare(run *Run, summary *genaibenchSummary) {
 		System:   schema.System{Name: s.Engine, Model: s.Model, Hardware: s.GPU},
 		Workload: genaibenchWorkload(summary.Scenario),
 	}
-	run.Habits.AsksForTokens = genaibenchChat.MatchString(summary.Scenario)
+	run.Habits.AsksForTokens = genaibenchChat().MatchString(summary.Scenario)
 	if run.Declared.Run.Command != "" {
 		run.Notes = append(run.Notes, "Of the recorded command, only the flags that describe the load are kept.")
 	}
@@ -75,13 +75,13 @@ func genaibenchOpen(rate table.Number, distribution string) schema.Arrival {
 
 // A chat scenario has fixed, normal or uniform lengths of input and output.
 var (
-	genaibenchChat  = regexp.MustCompile(`^[DNU]\(`)
-	genaibenchFixed = regexp.MustCompile(`^D\(([0-9]+), *([0-9]+)\)$`)
+	genaibenchChat  = lazy.Regexp(`^[DNU]\(`)
+	genaibenchFixed = lazy.Regexp(`^D\(([0-9]+), *([0-9]+)\)$`)
 )
 
 func genaibenchWorkload(scenario string) schema.Workload {
 	workload := schema.Workload{Dataset: scenario}
-	if lengths := genaibenchFixed.FindStringSubmatch(scenario); lengths != nil {
+	if lengths := genaibenchFixed().FindStringSubmatch(scenario); lengths != nil {
 		input, _ := table.ParseNumber([]byte(lengths[1]))
 		output, _ := table.ParseNumber([]byte(lengths[2]))
 		workload.InputTokens, workload.OutputTokens = positiveTotal(input), positiveTotal(output)

@@ -3,10 +3,10 @@ package source
 import (
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/traceaudit/traceaudit/audit/internal/lazy"
 	"github.com/traceaudit/traceaudit/audit/internal/store"
 	"github.com/traceaudit/traceaudit/audit/internal/table"
 	"github.com/traceaudit/traceaudit/schema"
@@ -61,7 +61,7 @@ func readGenAIPerfSummary(file *store.File) (summary genaiPerfSummary, err error
 }
 
 // genaiPerfLabel is the first cell of a CSV row, such as "Request Latency (ms)".
-var genaiPerfLabel = regexp.MustCompile(`^(.*?)\s*(?:\((.*)\))?$`)
+var genaiPerfLabel = lazy.Regexp(`^(.*?)\s*(?:\((.*)\))?$`)
 
 // readCSV reads a table of statistics, and below it one of single values. Tables of GPU readings may follow.
 func (s *genaiPerfSummary) readCSV(file *store.File) error {
@@ -75,7 +75,7 @@ func (s *genaiPerfSummary) readCSV(file *store.File) error {
 	last := 0
 	err := table.EachRow(file, func(cells []string, line int) error {
 		last = line
-		label := genaiPerfLabel.FindStringSubmatch(strings.ToLower(strings.Join(strings.Fields(entry(cells, 0)), " ")))
+		label := genaiPerfLabel().FindStringSubmatch(strings.ToLower(strings.Join(strings.Fields(entry(cells, 0)), " ")))
 		if entry(label, 1) == "metric" {
 			header = slices.Clone(cells)
 		}
@@ -95,7 +95,7 @@ func (s *genaiPerfSummary) readCSV(file *store.File) error {
 }
 
 // genaiPerfGrouped is a number as the tool writes it from 1,000.00 on.
-var genaiPerfGrouped = regexp.MustCompile(`^\d{1,3}(,\d{3})+\.\d+$`)
+var genaiPerfGrouped = lazy.Regexp(`^\d{1,3}(,\d{3})+\.\d+$`)
 
 func (m *genaiPerfMetric) fill(header, cells []string) bool {
 	for i, name := range header {
@@ -104,7 +104,7 @@ func (m *genaiPerfMetric) fill(header, cells []string) bool {
 			continue
 		}
 		cell := entry(cells, i)
-		if genaiPerfGrouped.MatchString(cell) {
+		if genaiPerfGrouped().MatchString(cell) {
 			cell = strings.ReplaceAll(cell, ",", "")
 		}
 		n, err := table.ParseNumber([]byte(cell))

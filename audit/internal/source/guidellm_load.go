@@ -3,13 +3,13 @@ package source
 import (
 	"cmp"
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/traceaudit/traceaudit/audit/internal/lazy"
 	"github.com/traceaudit/traceaudit/audit/internal/table"
 	"github.com/traceaudit/traceaudit/schema"
 )
@@ -151,13 +151,13 @@ func guidellmLabel(arrival schema.Arrival) string {
 	return loadLabel(arrival)
 }
 
-var guidellmLength = regexp.MustCompile(`\b(prompt|output)_tokens[\\'"]*\s*[:=]\s*"?(\d+)`)
+var guidellmLength = lazy.Regexp(`\b(prompt|output)_tokens[\\'"]*\s*[:=]\s*"?(\d+)`)
 
 // guidellmWorkload finds the lengths of synthetic data, whose settings may be pairs, JSON or Python's text of a dict.
 // Several datasets with different lengths declare none.
 func guidellmWorkload(data string) schema.Workload {
 	lengths := map[string]schema.Optional[int]{}
-	for _, match := range guidellmLength.FindAllStringSubmatch(data, -1) {
+	for _, match := range guidellmLength().FindAllStringSubmatch(data, -1) {
 		n, err := strconv.Atoi(match[2])
 		if earlier, seen := lengths[match[1]]; err != nil || n == 0 || seen && !earlier.Is(n) {
 			lengths[match[1]] = schema.Optional[int]{}
@@ -201,7 +201,7 @@ func guidellmCommand(line commandLine) (schema.Config, bool) {
 }
 
 // guidellmSetting matches a member of "kind=constant,rate=5" or of its JSON. A list is kept whole, and so is no number.
-var guidellmSetting = regexp.MustCompile(`([\w.]+)"?\s*[=:]\s*"?(\[[^\]]*\]|[^,"}\s]*(?:,[\d.]+)*)`)
+var guidellmSetting = lazy.Regexp(`([\w.]+)"?\s*[=:]\s*"?(\[[^\]]*\]|[^,"}\s]*(?:,[\d.]+)*)`)
 
 // guidellmFlatten turns the grouped settings of release 0.7 into the flags of earlier releases.
 func guidellmFlatten(args commandLine) commandLine {
@@ -209,7 +209,7 @@ func guidellmFlatten(args commandLine) commandLine {
 	for _, group := range []string{"profile", "backend", "backend-args", "backend-kwargs", "constraint"} {
 		for _, text := range args.values(group) {
 			settings := map[string]string{}
-			for _, match := range guidellmSetting.FindAllStringSubmatch(text, -1) {
+			for _, match := range guidellmSetting().FindAllStringSubmatch(text, -1) {
 				name, _, _ := strings.Cut(match[1], ".")
 				settings[name] = strings.Trim(match[2], "[] ")
 			}

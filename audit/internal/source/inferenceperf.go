@@ -3,11 +3,11 @@ package source
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/traceaudit/traceaudit/audit/internal/lazy"
 	"github.com/traceaudit/traceaudit/audit/internal/table"
 	"github.com/traceaudit/traceaudit/audit/internal/trace"
 	"github.com/traceaudit/traceaudit/schema"
@@ -20,11 +20,11 @@ var inferencePerfFormat = Format{
 	Command: inferencePerfCommand,
 }
 
-var inferencePerfYAMLHead = regexp.MustCompile(`(?m)^load:.*\n(?:(?:[ \t#].*)?\n)*?[ \t]+(?:stages|sweep):`)
+var inferencePerfYAMLHead = lazy.Regexp(`(?m)^load:.*\n(?:(?:[ \t#].*)?\n)*?[ \t]+(?:stages|sweep):`)
 
 func recogniseInferencePerf(head *table.Sniff) (schema.Role, bool) {
 	if head.Container != table.JSON {
-		return schema.SettingsFile, head.IsYAML(inferencePerfYAMLHead)
+		return schema.SettingsFile, head.IsYAML(inferencePerfYAMLHead())
 	}
 	// Its Prometheus reports have the same three members, with no count of the load.
 	if head.Has("load_summary.count") {
@@ -42,7 +42,7 @@ func recogniseInferencePerf(head *table.Sniff) (schema.Role, bool) {
 
 // inferencePerfName is all that tells a stage's number, an adapter's share from the whole, and which files belong
 // together when reports with several prefixes share a folder.
-var inferencePerfName = regexp.MustCompile(`(?i)^(.*?)(?:(adapter_.*|stage_(\d+)|summary|per_request)_lifecycle_metrics|config)(.*)$`)
+var inferencePerfName = lazy.Regexp(`(?i)^(.*?)(?:(adapter_.*|stage_(\d+)|summary|per_request)_lifecycle_metrics|config)(.*)$`)
 
 type inferencePerfPart struct {
 	report string
@@ -52,7 +52,7 @@ type inferencePerfPart struct {
 }
 
 func inferencePerfPartOf(f File) inferencePerfPart {
-	match := inferencePerfName.FindStringSubmatch(Stem(f.Path))
+	match := inferencePerfName().FindStringSubmatch(Stem(f.Path))
 	if match == nil {
 		return inferencePerfPart{stage: -1}
 	}

@@ -2,9 +2,9 @@ package source
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
 
+	"github.com/traceaudit/traceaudit/audit/internal/lazy"
 	"github.com/traceaudit/traceaudit/audit/internal/store"
 	"github.com/traceaudit/traceaudit/audit/internal/table"
 	"github.com/traceaudit/traceaudit/audit/internal/trace"
@@ -27,11 +27,11 @@ func recogniseLocust(head *table.Sniff) (schema.Role, bool) {
 	return schema.LogFile, head.Has("# requests", "50%", "66%")
 }
 
-var locustSuffix = regexp.MustCompile(`_?(stats_history|stats|requests|distribution)$`)
+var locustSuffix = lazy.Regexp(`_?(stats_history|stats|requests|distribution)$`)
 
 // groupLocust joins the files that share the prefix given to --csv.
 func groupLocust(files Files) []Files {
-	prefix := func(f File) string { return locustSuffix.ReplaceAllString(strings.ToLower(Stem(f.Path)), "") }
+	prefix := func(f File) string { return locustSuffix().ReplaceAllString(strings.ToLower(Stem(f.Path)), "") }
 	groups := eachAlone(files.playing(schema.SummaryFile))
 	for i, group := range groups {
 		for _, log := range files.playing(schema.LogFile) {

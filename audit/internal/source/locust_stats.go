@@ -4,11 +4,11 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/traceaudit/traceaudit/audit/internal/lazy"
 	"github.com/traceaudit/traceaudit/audit/internal/store"
 	"github.com/traceaudit/traceaudit/audit/internal/table"
 	"github.com/traceaudit/traceaudit/audit/internal/trace"
@@ -83,27 +83,27 @@ func (r *locustRow) addRounded(statistic string, n table.Number) {
 }
 
 var (
-	locustMethod = regexp.MustCompile(`(?i)^(get|head|post|put|patch|delete|options)$`)
-	locustPath   = regexp.MustCompile(`^(\w+ )?(/|https?://)\S*$`)
-	locustTTFT   = regexp.MustCompile(`(?i)ttft|first.?token`)
+	locustMethod = lazy.Regexp(`(?i)^(get|head|post|put|patch|delete|options)$`)
+	locustPath   = lazy.Regexp(`^(\w+ )?(/|https?://)\S*$`)
+	locustTTFT   = lazy.Regexp(`(?i)ttft|first.?token`)
 	// locustPerToken finds rows whose "response time" is a count of tokens, a rate, or a time per token.
-	locustPerToken = regexp.MustCompile(`(?i)tpot|(^|[^a-z])(itl|tps)($|[^a-z])|tokens|(per|inter|output).?token|token.?(count|latency)|throughput`)
-	locustTiming   = regexp.MustCompile(`(?i)metric|latency|ttfb|first.?byte|e2e`)
-	locustSecrets  = regexp.MustCompile(`[^/\s]*@|[?#].*`)
+	locustPerToken = lazy.Regexp(`(?i)tpot|(^|[^a-z])(itl|tps)($|[^a-z])|tokens|(per|inter|output).?token|token.?(count|latency)|throughput`)
+	locustTiming   = lazy.Regexp(`(?i)metric|latency|ttfb|first.?byte|e2e`)
+	locustSecrets  = lazy.Regexp(`[^/\s]*@|[?#].*`)
 )
 
 func (r *locustRow) isTotal() bool {
-	return !locustMethod.MatchString(r.method) && (strings.EqualFold(r.name, "Aggregated") ||
+	return !locustMethod().MatchString(r.method) && (strings.EqualFold(r.name, "Aggregated") ||
 		strings.EqualFold(r.name, "Total") && (r.method == "" || strings.EqualFold(r.method, "None")))
 }
 
 // isMeasurement reports whether a script logged the row as a figure about another request.
 func (r *locustRow) isMeasurement() bool {
 	text := r.method + " " + r.name
-	if locustMethod.MatchString(r.method) && locustPath.MatchString(r.name) {
-		return locustTTFT.MatchString(text)
+	if locustMethod().MatchString(r.method) && locustPath().MatchString(r.name) {
+		return locustTTFT().MatchString(text)
 	}
-	return locustTTFT.MatchString(text) || locustPerToken.MatchString(text) || locustTiming.MatchString(text)
+	return locustTTFT().MatchString(text) || locustPerToken().MatchString(text) || locustTiming().MatchString(text)
 }
 
 // label names the row without the credentials or the query of its URL.
@@ -111,7 +111,7 @@ func (r *locustRow) label() string {
 	if r.isTotal() {
 		return r.name
 	}
-	name := []rune(strings.TrimSpace(r.method + " " + locustSecrets.ReplaceAllString(r.name, "")))
+	name := []rune(strings.TrimSpace(r.method + " " + locustSecrets().ReplaceAllString(r.name, "")))
 	return string(name[:min(len(name), 80)])
 }
 
@@ -177,9 +177,9 @@ func (s *locustStats) report(row *locustRow, run *Run) {
 	}
 	switch text := row.method + " " + row.name; {
 	case row.requests == 0:
-	case row.isMeasurement() && locustTTFT.MatchString(text):
+	case row.isMeasurement() && locustTTFT().MatchString(text):
 		reported.TTFT = row.latency
-	case row.isMeasurement() && locustPerToken.MatchString(text):
+	case row.isMeasurement() && locustPerToken().MatchString(text):
 		run.Notes = append(run.Notes, "The row's figures are about tokens, so they are not read as a latency.")
 	default:
 		reported.E2E = row.latency

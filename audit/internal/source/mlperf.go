@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/traceaudit/traceaudit/audit/internal/lazy"
 	"github.com/traceaudit/traceaudit/audit/internal/store"
 	"github.com/traceaudit/traceaudit/audit/internal/table"
 	"github.com/traceaudit/traceaudit/schema"
@@ -33,18 +34,18 @@ const (
 
 var (
 	// MLPerf Training writes the same kind of line, with other keys.
-	mlperfDetailMark   = regexp.MustCompile(`(?m)^:::MLLOG\s*\{"key":\s*"(loadgen_version|(effective|requested)_scenario)"`)
-	mlperfAccuracyMark = regexp.MustCompile(`"(effective|requested)_test_mode",\s*"value":\s*"Accuracy`)
+	mlperfDetailMark   = lazy.Regexp(`(?m)^:::MLLOG\s*\{"key":\s*"(loadgen_version|(effective|requested)_scenario)"`)
+	mlperfAccuracyMark = lazy.Regexp(`"(effective|requested)_test_mode",\s*"value":\s*"Accuracy`)
 	// A page that merely quotes a summary has more than a title above it.
-	mlperfSummaryMark = regexp.MustCompile("(?i)\\A\\s*([^\n`]*\n\\s*)?={8,}\\s+MLPerf Results Summary")
-	mlperfTraceMark   = regexp.MustCompile(`"(GenerateLoadableSets|loadgen_version|issue_start_ns|MLPerf LoadGen[^"]*)"`)
+	mlperfSummaryMark = lazy.Regexp("(?i)\\A\\s*([^\n`]*\n\\s*)?={8,}\\s+MLPerf Results Summary")
+	mlperfTraceMark   = lazy.Regexp(`"(GenerateLoadableSets|loadgen_version|issue_start_ns|MLPerf LoadGen[^"]*)"`)
 )
 
 func mlperfPartOf(head *table.Sniff) mlperfPart {
 	text := head.Head
 	switch {
 	case head.Container == table.JSON:
-		if !head.Has("traceEvents") || !mlperfTraceMark.Match(text) {
+		if !head.Has("traceEvents") || !mlperfTraceMark().Match(text) {
 			return mlperfNone
 		}
 		if len(text) < store.HeadSize && !strings.Contains(string(text), `"Sample"`) {
@@ -52,10 +53,10 @@ func mlperfPartOf(head *table.Sniff) mlperfPart {
 		}
 		return mlperfTrace
 	case head.Container != table.Delimited && head.Container != table.PlainText:
-	case mlperfSummaryMark.Match(text):
+	case mlperfSummaryMark().Match(text):
 		return mlperfSummary
-	case !strings.Contains(string(text), ":::MLLOG") || !mlperfDetailMark.Match(text):
-	case mlperfAccuracyMark.Match(text):
+	case !strings.Contains(string(text), ":::MLLOG") || !mlperfDetailMark().Match(text):
+	case mlperfAccuracyMark().Match(text):
 		return mlperfAccuracy
 	default:
 		return mlperfDetail

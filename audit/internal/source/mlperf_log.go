@@ -7,10 +7,10 @@ import (
 	"fmt"
 	"maps"
 	"math"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/traceaudit/traceaudit/audit/internal/lazy"
 	"github.com/traceaudit/traceaudit/audit/internal/store"
 	"github.com/traceaudit/traceaudit/audit/internal/table"
 	"github.com/traceaudit/traceaudit/schema"
@@ -60,7 +60,7 @@ func (l *mlperfLog) set(key, value string) bool {
 		if value == "false" || strings.EqualFold(value, "no") {
 			l.unmet = append(l.unmet, mlperfConditions[key])
 		}
-	case mlperfNumeric.MatchString(key):
+	case mlperfNumeric().MatchString(key):
 		n, err := table.ParseNumber([]byte(strings.Replace(value, "-nan", "nan", 1)))
 		digits, exponent, _ := strings.Cut(strings.ToLower(value), "e")
 		_, decimals, _ := strings.Cut(digits, ".")
@@ -71,7 +71,7 @@ func (l *mlperfLog) set(key, value string) bool {
 	return true
 }
 
-var mlperfNumeric = regexp.MustCompile(
+var mlperfNumeric = lazy.Regexp(
 	`^(result|effective|generated|requested_server)_.*(_ns|_latency|_qps|_count|_per_query|_sec|_second|_overhead|_token_m[a-z]+)$|^num_errors$`)
 
 // readMLPerfLogs reads either file, or both. The summary is what gets published, so its figure stands where they differ.
@@ -113,13 +113,13 @@ func readMLPerfLogs(detailFile, summaryFile *store.File) (*mlperfLog, error) {
 const mlperfSearch = "findpeakperformance"
 
 // mlperfEntry takes a line apart without a JSON parser, since LoadGen doesn't escape every text.
-var mlperfEntry = regexp.MustCompile(`^:::MLLOG\s*\{"key":\s*"([\w.]+)",\s*"value":\s*(?:"([^"]*)"|([^,}\["{]+))`)
+var mlperfEntry = lazy.Regexp(`^:::MLLOG\s*\{"key":\s*"([\w.]+)",\s*"value":\s*(?:"([^"]*)"|([^,}\["{]+))`)
 
 func (l *mlperfLog) readDetail(file *store.File, hasSummary bool) error {
 	whole := true
 	last, err := mlperfLines(file, func(text string) string {
 		whole = text == "" && whole || strings.HasSuffix(text, "}")
-		if m := mlperfEntry.FindStringSubmatch(text); m != nil && !l.set(m[1], strings.TrimSpace(m[2]+m[3])) {
+		if m := mlperfEntry().FindStringSubmatch(text); m != nil && !l.set(m[1], strings.TrimSpace(m[2]+m[3])) {
 			return "the value is no number"
 		}
 		return ""
@@ -185,8 +185,8 @@ var mlperfLabels = map[string]string{
 }
 
 var (
-	mlperfLatencyLabel = regexp.MustCompile(`^(?:(min|max|mean)|(\d+\.\d\d) percentile) (latency|first token latency|time (?:to|per) output token) \(ns\)$`)
-	mlperfProcessed    = regexp.MustCompile(`^\* (?:only )?processed (?:at least \d+ queries \((\d+)\)|(\d+) queries)`)
+	mlperfLatencyLabel = lazy.Regexp(`^(?:(min|max|mean)|(\d+\.\d\d) percentile) (latency|first token latency|time (?:to|per) output token) \(ns\)$`)
+	mlperfProcessed    = lazy.Regexp(`^\* (?:only )?processed (?:at least \d+ queries \((\d+)\)|(\d+) queries)`)
 )
 
 func (l *mlperfLog) readSummary(file *store.File) error {
@@ -195,7 +195,7 @@ func (l *mlperfLog) readSummary(file *store.File) error {
 		text = strings.ToLower(strings.Join(strings.Fields(text), " "))
 		label, value, _ := strings.Cut(text, ":")
 		label, value = strings.TrimSpace(label), strings.TrimSpace(value)
-		switch count := mlperfProcessed.FindStringSubmatch(text); {
+		switch count := mlperfProcessed().FindStringSubmatch(text); {
 		case count != nil:
 			l.set("result_query_count", count[1]+count[2])
 		case label == "scenario" && l.scenario != "":
@@ -219,7 +219,7 @@ func (l *mlperfLog) readSummary(file *store.File) error {
 }
 
 func mlperfKey(label string, perQuery bool) string {
-	m := mlperfLatencyLabel.FindStringSubmatch(label)
+	m := mlperfLatencyLabel().FindStringSubmatch(label)
 	if m == nil {
 		if mlperfConditions[label] != "" {
 			return label

@@ -2,9 +2,9 @@ package source
 
 import (
 	"errors"
-	"regexp"
 	"slices"
 
+	"github.com/traceaudit/traceaudit/audit/internal/lazy"
 	"github.com/traceaudit/traceaudit/audit/internal/store"
 	"github.com/traceaudit/traceaudit/audit/internal/table"
 	"github.com/traceaudit/traceaudit/schema"
@@ -65,21 +65,21 @@ func (s *sheet) summarises() bool {
 	}
 	perRequest := s.count(colDispatched, colOutcome, colSucceeded, colError) > 0
 	return slices.ContainsFunc(s.fields, func(f table.Field) bool {
-		if !perRequest && len(f.Sample) > 1 && f.Sample[0] != f.Sample[1] && loadName.MatchString(plainName(f)) {
+		if !perRequest && len(f.Sample) > 1 && f.Sample[0] != f.Sample[1] && loadName().MatchString(plainName(f)) {
 			return true
 		}
 		return slices.ContainsFunc(nameWords(f.Path), func(word string) bool {
 			perRequestToo := word == "throughput" || word == "mean" || word == "avg"
-			return aggregateWord.MatchString(word) || perRequestToo && !perRequest
+			return aggregateWord().MatchString(word) || perRequestToo && !perRequest
 		})
 	})
 }
 
 var (
-	aggregateWord = regexp.MustCompile(`^(p\d\d+|median|goodput|requests)$`)
+	aggregateWord = lazy.Regexp(`^(p\d\d+|median|goodput|requests)$`)
 	// benchmarkKey is a JSON key that the tools' results have near their start.
-	benchmarkKey = regexp.MustCompile(`(?i)"\w*(ttft|latenc|throughput|request|num_prompts|backend|benchmark|metrics|experiments)\w*"\s*:`)
-	nameInText   = regexp.MustCompile(`[\pL\d_ ()-]+`)
+	benchmarkKey = lazy.Regexp(`(?i)"\w*(ttft|latenc|throughput|request|num_prompts|backend|benchmark|metrics|experiments)\w*"\s*:`)
+	nameInText   = lazy.Regexp(`[\pL\d_ ()-]+`)
 )
 
 // damagedShape judges a file that can't be opened by the names at its start. A cut-off Parquet file has lost its
@@ -89,11 +89,11 @@ func damagedShape(f *store.File, damage error) Shape {
 	if err != nil || head.Container == table.Parquet || head.Container == table.Arrow {
 		return Requests
 	}
-	if errors.Is(damage, table.ErrCutOff) && benchmarkKey.Match(head.Head) {
+	if errors.Is(damage, table.ErrCutOff) && benchmarkKey().Match(head.Head) {
 		return Requests
 	}
 	var fields []table.Field
-	for _, name := range nameInText.FindAll(head.Head[:min(len(head.Head), 2048)], -1) {
+	for _, name := range nameInText().FindAll(head.Head[:min(len(head.Head), 2048)], -1) {
 		fields = append(fields, table.Field{Path: string(name)})
 	}
 	if l := bind(fields, nil); l.count(colDispatched, colEnded, colE2E, colTTFT) > 0 && len(l.bindings) > 2 {

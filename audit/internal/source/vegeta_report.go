@@ -2,11 +2,11 @@ package source
 
 import (
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
 	"time"
 
+	"github.com/traceaudit/traceaudit/audit/internal/lazy"
 	"github.com/traceaudit/traceaudit/audit/internal/store"
 	"github.com/traceaudit/traceaudit/audit/internal/table"
 	"github.com/traceaudit/traceaudit/audit/internal/trace"
@@ -115,13 +115,13 @@ func (r *vegetaReport) step(d trace.Nanos) float64 {
 }
 
 var (
-	vegetaTextStart = regexp.MustCompile(`(?i)^\s*(.*\n\s*){0,4}Requests\s+\[total[a-z, ]*\]\s+\d.*\s+Duration\s+\[total`)
-	vegetaTextLine  = regexp.MustCompile(`^(requests|duration|latencies|status codes)\s+\[(.*?)\]\s*(.*)$`)
+	vegetaTextStart = lazy.Regexp(`(?i)^\s*(.*\n\s*){0,4}Requests\s+\[total[a-z, ]*\]\s+\d.*\s+Duration\s+\[total`)
+	vegetaTextLine  = lazy.Regexp(`^(requests|duration|latencies|status codes)\s+\[(.*?)\]\s*(.*)$`)
 )
 
 // isVegetaText leaves alone a page of prose that quotes a report.
 func isVegetaText(head *table.Sniff) bool {
-	return vegetaTextStart.Match(head.Head[:min(len(head.Head), 1024)])
+	return vegetaTextStart().Match(head.Head[:min(len(head.Head), 1024)])
 }
 
 // eachVegetaText reads lines such as "Latencies [mean, 50] 2ms, 1ms", whose names differ between releases.
@@ -133,7 +133,7 @@ func eachVegetaText(file *store.File, keep func(*vegetaReport, int) error) error
 	var report *vegetaReport
 	start := 0
 	for i, line := range strings.Split(strings.ToLower(string(text)), "\n") {
-		match := vegetaTextLine.FindStringSubmatch(strings.TrimSpace(line))
+		match := vegetaTextLine().FindStringSubmatch(strings.TrimSpace(line))
 		if match == nil || report == nil && match[1] != "requests" {
 			continue
 		}
