@@ -45,6 +45,27 @@ func TestOrderStatisticsAgreeWithASort(t *testing.T) {
 	})
 }
 
+func TestThePeakAgreesWithAWalk(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		f := &flight{blur: trace.Nanos(rapid.IntRange(0, 2).Draw(t, "blur"))}
+		for _, sent := range rapid.SliceOfN(rapid.IntRange(0, 40), 1, 60).Draw(t, "sends") {
+			f.sends, f.ends = append(f.sends, trace.Nanos(sent)), append(f.ends, trace.Nanos(sent+rapid.IntRange(3, 15).Draw(t, "took")))
+		}
+		sortTimes(f.sends)
+		sortTimes(f.ends)
+		var levels []int
+		f.walk(func(_, inFlight, _ int) { levels = append(levels, inFlight) })
+		f.peak = slices.Max(levels)
+		from := rapid.IntRange(0, len(levels)-1).Draw(t, "from")
+		if got, want := f.peakAmong(from, len(levels)), slices.Max(levels[from:]); got != want {
+			t.Fatalf("the peak is %d, want %d", got, want)
+		}
+		if want := len(slices.DeleteFunc(levels, func(n int) bool { return n < f.peak })); f.reaches() != want {
+			t.Fatalf("it is reached %d times, want %d", f.reaches(), want)
+		}
+	})
+}
+
 func TestRank(t *testing.T) {
 	for _, c := range []struct {
 		p       float64

@@ -110,6 +110,9 @@ func (r *Run) promptness() trace.Nanos {
 
 // ceiling looks for a peak at which sends stopped for longer than chance allows, and resumed as soon as a request ended.
 func (f *flight) ceiling(prompt trace.Nanos, alpha float64) (Dependence, bool) {
+	if f.reaches() < leastVisits {
+		return Dependence{}, false
+	}
 	var dwells []trace.Nanos
 	refills := &sample{}
 	f.walk(func(send, inFlight, nextEnd int) {

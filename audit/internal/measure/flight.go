@@ -57,7 +57,7 @@ func (f *flight) settle(c *cohort) {
 			f.fleeting++
 		}
 	}
-	f.walk(func(_, inFlight, _ int) { f.peak = max(f.peak, inFlight) })
+	f.peak = f.peakAmong(0, len(f.sends))
 	f.peak = max(f.peak, min(len(f.sends), 1))
 }
 
@@ -66,9 +66,7 @@ func (f *flight) shownPeak() int {
 	if f.blur <= coarsestOdd {
 		return f.peak
 	}
-	peak, sharp := 1, flight{sends: f.sends, ends: f.ends}
-	sharp.walk(func(_, inFlight, _ int) { peak = max(peak, inFlight) })
-	return peak
+	return max((&flight{sends: f.sends, ends: f.ends}).peakAmong(0, len(f.sends)), 1)
 }
 
 func hasTies(times trace.Times) bool {
@@ -95,6 +93,28 @@ func (f *flight) walk(visit func(send, inFlight, nextEnd int)) {
 		}
 		visit(i, i+1-ended, ended)
 	}
+}
+
+// peakAmong is the most that were in flight just after one of the sends from one index up to another.
+// It asks only whether a send sets a new peak: a branch that the processor predicts, where walk has one that it can't.
+func (f *flight) peakAmong(from, to int) (peak int) {
+	for i := from; i < to; i++ {
+		// With more than peak in flight, end number i - peak is still to come.
+		for i >= peak && f.ends[i-peak]-f.blur > f.sends[i] {
+			peak++
+		}
+	}
+	return peak
+}
+
+// reaches counts the sends that bring the number in flight to the peak.
+func (f *flight) reaches() (n int) {
+	for i := f.peak - 1; i >= 0 && i < len(f.sends); i++ {
+		if f.ends[i+1-f.peak]-f.blur > f.sends[i] {
+			n++
+		}
+	}
+	return n
 }
 
 // at is the number in flight at t.

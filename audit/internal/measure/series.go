@@ -92,22 +92,20 @@ func (r *Run) series() *schema.Series {
 		})
 	}
 	if f.whole() {
-		s.InFlight = make([]int, by.n)
-		for k := range s.InFlight {
-			s.InFlight[k] = max(f.at(by.start+trace.Nanos(k)*by.length+f.blur)-countIn(f.sends, by.start+trace.Nanos(k)*by.length, f.blur), 0)
-		}
-		of := by.finder()
-		f.walk(func(send, inFlight, _ int) {
-			k := of(f.sends[send])
-			s.InFlight[k] = max(s.InFlight[k], inFlight)
-		})
+		s.InFlight = f.peaks(by, s.Sent)
 	}
 	return s
 }
 
-// countIn counts the sorted times after t, up to a length later.
-func countIn(times trace.Times, t, length trace.Nanos) int {
-	return countBelow(times, t+length+1) - countBelow(times, t+1)
+// peaks gives the most in flight in each step, whose sends are counted in sent.
+func (f *flight) peaks(by steps, sent []int) []int {
+	peaks, before := make([]int, by.n), 0
+	for k := range peaks {
+		carried := before - countBelow(f.ends, by.start+trace.Nanos(k)*by.length+f.blur+1)
+		peaks[k] = max(carried, f.peakAmong(before, before+sent[k]))
+		before += sent[k]
+	}
+	return peaks
 }
 
 func (r *Run) worstLags(by steps) []schema.Optional[schema.Seconds] {

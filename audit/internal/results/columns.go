@@ -35,13 +35,13 @@ type column struct {
 	currency   string
 }
 
-func whole(pattern string) *regexp.Regexp { return regexp.MustCompile(`^(` + pattern + `)$`) }
+func whole(pattern string) func() *regexp.Regexp { return lazy.Regexp(`^(` + pattern + `)$`) }
 
 const length = `( (tokens?|len|length|size))+`
 
 // names are tried in order, on a header without its unit.
 var names = []struct {
-	pattern *regexp.Regexp
+	pattern func() *regexp.Regexp
 	role    role
 	key     string
 }{
@@ -75,7 +75,7 @@ var names = []struct {
 
 var (
 	timings = []struct {
-		pattern *regexp.Regexp
+		pattern func() *regexp.Regexp
 		key     string
 	}{
 		{whole(`(ttft|(time to )?first token)( latency)?`), "ttft"},
@@ -100,13 +100,13 @@ func meaningOf(header string) column {
 	if c.readLatency(words) {
 		return c
 	}
-	if cost := costName.FindStringSubmatch(words); cost != nil {
+	if cost := costName().FindStringSubmatch(words); cost != nil {
 		return column{header: header, role: figure, key: compare.Cost, currency: strings.ToUpper(cost[2] + cost[3])}
 	}
 	name, u := cutUnit(words)
 	c.unit, c.complement = u, strings.HasPrefix(name, "success")
 	for _, n := range names {
-		if n.pattern.MatchString(name) {
+		if n.pattern().MatchString(name) {
 			c.role, c.key = n.role, n.key
 			return c
 		}
@@ -119,9 +119,9 @@ func meaningOf(header string) column {
 		c.role, c.key = figure, compare.Throughput
 	case u.dimension == share && slices.Contains([]string{"errors", "error", "failures", "failed", "success"}, name):
 		c.role, c.key = figure, compare.Failures
-	case u == unit{} && failureCounts.MatchString(name):
+	case u == unit{} && failureCounts().MatchString(name):
 		c.role = failureCount
-	case settings.MatchString(name):
+	case settings().MatchString(name):
 		c.role, c.key = textCondition, ownKey(header)
 	}
 	return c
@@ -144,7 +144,7 @@ func (c *column) readLatency(words string) bool {
 	}
 	name, u := cutUnit(words)
 	for _, t := range timings {
-		if !t.pattern.MatchString(name) {
+		if !t.pattern().MatchString(name) {
 			continue
 		}
 		c.role, c.key, c.unit = figure, t.key+"."+which, u

@@ -99,7 +99,7 @@ var totals = whole(`(grand |sub ?)?total|sum|average|mean|geomean`)
 func (r *reader) leaveOutTotals() {
 	name := slices.IndexFunc(r.columns, func(c column) bool { return c.key == compare.Name })
 	r.rows = slices.DeleteFunc(slices.Clone(r.rows), func(row row) bool {
-		sums := name >= 0 && len(r.rows) > 1 && totals.MatchString(wordsOf(row.cells[name]))
+		sums := name >= 0 && len(r.rows) > 1 && totals().MatchString(wordsOf(row.cells[name]))
 		if sums {
 			r.note("%s: this row sums up others, and was left out.", row.place)
 		}

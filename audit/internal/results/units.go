@@ -35,7 +35,7 @@ const (
 
 // spellings are tried in order, on words as wordsOf gives them.
 var spellings = []struct {
-	pattern *regexp.Regexp
+	pattern func() *regexp.Regexp
 	unit    unit
 }{
 	{spelt(requests + perSecond + `|rps|qps`), unit{requestRate, 1}},
@@ -52,8 +52,8 @@ var spellings = []struct {
 	{spelt(`share|fraction|ratio`), unit{share, 1}},
 }
 
-func spelt(pattern string) *regexp.Regexp {
-	return regexp.MustCompile(`(^| )(in )?(` + pattern + `)( |$)`)
+func spelt(pattern string) func() *regexp.Regexp {
+	return lazy.Regexp(`(^| )(in )?(` + pattern + `)( |$)`)
 }
 
 var (
@@ -70,8 +70,8 @@ func wordsOf(text string) string {
 // cutUnit takes the unit out of some words.
 func cutUnit(words string) (rest string, u unit) {
 	for _, s := range spellings {
-		if s.pattern.MatchString(words) {
-			return strings.TrimSpace(s.pattern.ReplaceAllString(words, " ")), s.unit
+		if s.pattern().MatchString(words) {
+			return strings.TrimSpace(s.pattern().ReplaceAllString(words, " ")), s.unit
 		}
 	}
 	return words, unit{}
