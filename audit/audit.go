@@ -95,6 +95,11 @@ func Check(ctx context.Context, paths []string, opts Options) (*schema.Report, e
 	}
 
 	report.Shard, report.Skipped, report.Errors = shard, found.Skipped, append(report.Errors, found.Errors...)
+	total := 0
+	for _, r := range results {
+		total += len(r.runs)
+	}
+	report.Runs = slices.Grow(report.Runs, total)
 	for i, r := range results {
 		report.Runs, report.Errors = append(report.Runs, r.runs...), append(report.Errors, r.errors...)
 		if shard != nil {

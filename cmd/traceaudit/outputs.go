@@ -141,13 +141,10 @@ func (o *outputs) hand(result product) error {
 // write does the files first, so that they are there even when the reader of a pipe leaves early.
 func (o *outputs) write(result product) error {
 	for _, file := range o.files {
-		content, err := render(result, file.format, report.Options{Details: o.options.Details})
-		if err == nil {
-			err = file.target.write(func(w io.Writer) error {
-				_, err := w.Write(content)
-				return err
-			})
-		}
+		// A target appears only once it is whole, so an archive's report needn't be held in memory first.
+		err := file.target.write(func(w io.Writer) error {
+			return result.draw(inert(w, file.format), file.format, report.Options{Details: o.options.Details})
+		})
 		if err != nil {
 			return err
 		}

@@ -71,7 +71,7 @@ func (c *cohort) distribution(outcome trace.Outcome, of timing) schema.Distribut
 
 // gaps pools the gaps between tokens of the chosen requests.
 func (q *requests) gaps(chosen func(i int) bool) *sample {
-	s := &sample{}
+	s := &sample{values: make([]trace.Nanos, 0, len(q.ITL.Values))}
 	for i := range q.Rows {
 		if chosen(i) && q.marks[i]&disordered == 0 {
 			s.values = append(s.values, q.ITL.At(i)...)
