@@ -7,9 +7,9 @@ import (
 )
 
 func TestAPanicNamesItsInputAndItsLine(t *testing.T) {
-	var none []int
+	var none []error
 	for want, work := range map[string]func() error{
-		"with length 0 at contain_test.go:12": func() error { none[0]++; return nil },
+		"with length 0 at contain_test.go:12": func() error { return none[0] },
 		"a panic at contain_test.go:13":       func() error { panic("secret") },
 		"a panic at contain_test.go:15": func() error {
 			cause := Relay(func() { panic("secret") })
