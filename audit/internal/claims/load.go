@@ -9,7 +9,8 @@ import (
 )
 
 const (
-	askForMode     = "State the arrival mode: open loop with its rate, or closed loop with its concurrency."
+	// AskForMode is also the ask of the finding, so that a report lists it once.
+	AskForMode     = "State the arrival mode: open loop with its rate, or closed loop with its concurrency."
 	askForOpenLoop = "Run an open loop at the rate that matters, with no limit on requests in flight."
 )
 
@@ -17,7 +18,7 @@ func declaredLoad(run *measure.Run) schema.Coverage {
 	a := run.Config.Arrival
 	switch {
 	case a.Mode == "":
-		return fellShort(askForMode, "No load is declared.")
+		return fellShort(AskForMode, "No load is declared.")
 	case !run.Sends.Recorded:
 		return fellShort(askForSendTimes(run), "Without send times, nothing shows that the declared load was offered.")
 	case run.RowsMissing():
@@ -71,7 +72,7 @@ func notArrivalDriven(run *measure.Run) (schema.Coverage, bool) {
 	case run.ArrivalDriven():
 		return schema.Coverage{}, false
 	case mode == "":
-		return untested(askForMode, "No arrival mode is declared."), true
+		return untested(AskForMode, "No arrival mode is declared."), true
 	case mode == schema.Closed:
 		return fellShort(askForOpenLoop, "A closed loop slows down with the service, so it can't show what happens when requests keep coming."), true
 	case mode == schema.Batch:

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"github.com/traceaudit/traceaudit/audit/internal/claims"
 	"github.com/traceaudit/traceaudit/audit/internal/measure"
 	"github.com/traceaudit/traceaudit/schema"
 )
@@ -22,7 +23,7 @@ var modeUnstated = Rule{
 			if run.Dependence.Kind != measure.Independent {
 				f.and("The sends look like a closed loop of %d, but an observation is no declaration.", run.Dependence.Level)
 			}
-			return f.ask("State the arrival mode: open loop with its rate, or closed loop with its concurrency.").at("arrival")
+			return f.ask("%s", claims.AskForMode).at("arrival")
 		case run.Habits.RateVaries:
 			return nil
 		case a.Mode == schema.Open && !a.Rate.IsKnown():
