@@ -77,7 +77,7 @@ func after(a, b trace.Nanos) trace.Nanos {
 	if !a.Known() || !b.Known() {
 		return trace.NoTime
 	}
-	return max(min(a+b, trace.MaxTime), -trace.MaxTime)
+	return (a + b).Bounded()
 }
 
 func (q *requests) attempt(i int) trace.Count {

@@ -3,6 +3,7 @@ package measure
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/traceaudit/traceaudit/audit/internal/trace"
 	"github.com/traceaudit/traceaudit/schema"
@@ -27,6 +28,8 @@ type cohort struct {
 	watchedUntil, followedUntil trace.Nanos
 	// judged is false when no row says how its request ended.
 	judged bool
+	// hasBurst is true when part of the load was declared a burst, so that no one rate describes it.
+	hasBurst bool
 	// endsDerived is true when sends or ends were worked out from durations, and so were rounded separately.
 	endsDerived bool
 }
@@ -55,6 +58,7 @@ func newCohort(e *trace.Evidence, jobs int) (*cohort, RowFaults, error) {
 		}
 		c.follow(newRequests(e.FollowUp, 1), &faults)
 	}
+	c.hasBurst = slices.Contains(c.Phase, trace.Burst)
 	for i, m := range c.marks {
 		c.judged = c.judged || c.Outcome[i].Settled()
 		if m&disordered != 0 {
@@ -74,7 +78,7 @@ func (c *cohort) layWindow(window schema.Window) error {
 		return nil
 	}
 	if start, ok := window.Start.Get(); ok {
-		c.start = max(min(trace.Nanos(start), trace.MaxTime), -trace.MaxTime)
+		c.start = trace.Nanos(start).Bounded()
 		whole := c.requests
 		c.requests, c.warmups[1] = whole.split(func(i int) bool { return !whole.begin(i).Known() || whole.begin(i) >= c.start })
 	}
@@ -93,7 +97,7 @@ func (c *cohort) layWindow(window schema.Window) error {
 func (c *cohort) layWindowOnEnds(window schema.Window) {
 	start, placed := window.Start.Get()
 	if duration, ok := window.Duration.Get(); ok && placed && c.cutoff.Known() {
-		whole, from := c.requests, max(min(trace.Nanos(start), trace.MaxTime), -trace.MaxTime)
+		whole, from := c.requests, trace.Nanos(start).Bounded()
 		c.requests, c.warmups[1] = whole.split(func(i int) bool { return !whole.EndedAt.At(i).Known() || whole.EndedAt[i] >= from })
 		c.cutoff = min(from+trace.FromSeconds(duration), trace.MaxTime)
 	}
@@ -149,16 +153,6 @@ func (c *cohort) age(i int) trace.Nanos {
 		return given
 	}
 	return max(between(c.sentAt(i), seen, 0), 0)
-}
-
-// hasBurst reports whether part of the load was declared a burst, so that no one rate describes it.
-func (c *cohort) hasBurst() bool {
-	for _, phase := range c.Phase {
-		if phase == trace.Burst {
-			return true
-		}
-	}
-	return false
 }
 
 // align drops the times of a schedule that the warm-up used, and times the rest from the window's start.

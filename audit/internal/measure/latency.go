@@ -167,8 +167,8 @@ func (r *Run) Untimed() int {
 	return n
 }
 
-// latencyTick is the resolution of the latencies. They share it with the clock unless they were recorded apart.
-func (r *Run) latencyTick() trace.Nanos {
+// findLatencyTick is the resolution of the latencies. They share it with the clock unless they were recorded apart.
+func (r *Run) findLatencyTick() trace.Nanos {
 	if !r.cohort.endsDerived {
 		return r.flight.sharedTick
 	}

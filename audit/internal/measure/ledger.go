@@ -173,7 +173,7 @@ func (r *Run) plannedByClock() (Intent, int) {
 
 // steady reports whether one rate describes the whole run.
 func (r *Run) steady() bool {
-	return !r.Habits.RateVaries && (r.cohort == nil || !r.cohort.hasBurst())
+	return !r.Habits.RateVaries && (r.cohort == nil || !r.cohort.hasBurst)
 }
 
 // setIntended completes the first sum. The intended count is never below the dispatched one.

@@ -13,7 +13,7 @@ func (r *Run) phases() (p schema.Phases) {
 	}
 	c := r.cohort
 	p.ColdStart = coldStart(c.warmups[0])
-	if !c.hasBurst() {
+	if !c.hasBurst {
 		return p
 	}
 	requests, failures := 0, 0
@@ -120,7 +120,7 @@ func (r *Run) HasColdPhase() bool {
 }
 
 // HasBurst reports whether part of the load is marked as a burst.
-func (r *Run) HasBurst() bool { return r.HasRows && r.cohort.hasBurst() }
+func (r *Run) HasBurst() bool { return r.HasRows && r.cohort.hasBurst }
 
 // burstTimes returns the first and last send of the burst. The last is unknown when there is none.
 func (c *cohort) burstTimes() (first, last trace.Nanos) {

@@ -49,7 +49,7 @@ func filled(times, from, offset trace.Times, sign trace.Nanos) trace.Times {
 	for i := range out {
 		out[i] = times.At(i)
 		if !out[i].Known() && from[i].Known() && offset[i].Known() {
-			out[i] = max(min(from[i]+sign*offset[i], trace.MaxTime), -trace.MaxTime)
+			out[i] = (from[i] + sign*offset[i]).Bounded()
 		}
 	}
 	return out

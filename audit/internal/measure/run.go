@@ -3,6 +3,8 @@
 package measure
 
 import (
+	"sync"
+
 	"github.com/traceaudit/traceaudit/audit/internal/trace"
 	"github.com/traceaudit/traceaudit/schema"
 )
@@ -43,12 +45,15 @@ type Run struct {
 	flight *flight
 	// schedule is the part of arrival.schedule from the window's start on, timed from there.
 	schedule trace.Times
+	// latencyTick can take a pass over all rows, and every figure and claim asks for it.
+	latencyTick func() trace.Nanos
 }
 
 // Measure does all the arithmetic for a run, on up to so many goroutines. It fails when the config's window can't be
 // laid on the trace.
 func Measure(evidence *trace.Evidence, limits Thresholds, jobs int) (*Run, error) {
 	r := &Run{Evidence: evidence, Limits: limits, schedule: evidence.Schedule}
+	r.latencyTick = sync.OnceValue(r.findLatencyTick)
 	r.HasRows = evidence.Trace != nil && !evidence.Habits.RowsSampled
 	if !r.HasRows {
 		r.Ledger = r.countSummary()

@@ -103,12 +103,10 @@ func add[S ~[]T, T comparable](column *S, n int, v, absent T) {
 
 func addTime(column *trace.Times, n int, t trace.Nanos) {
 	if t.Known() {
-		t = bounded(t)
+		t = t.Bounded()
 	}
 	add(column, n, t, trace.NoTime)
 }
-
-func bounded(t trace.Nanos) trace.Nanos { return max(min(t, trace.MaxTime), -trace.MaxTime) }
 
 func addCount(column *trace.Counts, n int, c trace.Count) {
 	if c < 0 {
@@ -136,7 +134,7 @@ func addList(column *trace.Lists, n int, gaps []trace.Nanos) {
 	}
 	for _, gap := range gaps {
 		if gap.Known() {
-			column.Values = append(column.Values, bounded(gap))
+			column.Values = append(column.Values, gap.Bounded())
 		}
 	}
 	column.Append(nil)

@@ -249,7 +249,7 @@ func deriveDispatches(t *trace.Trace) []string {
 		case t.Outcome[i] == trace.Undispatched:
 			sends[i] = trace.NoTime
 		case end.Known() && t.E2E[i].Known():
-			sends[i] = bounded(end - t.E2E[i])
+			sends[i] = (end - t.E2E[i]).Bounded()
 		default:
 			return nil
 		}

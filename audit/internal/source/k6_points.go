@@ -189,7 +189,7 @@ func (p *k6Points) addTo(run *Run) {
 	}
 	for i, end := range run.Trace.DispatchedAt {
 		if end.Known() {
-			run.Trace.DispatchedAt[i] = bounded(bounded(end-run.Trace.E2E[i]) - p.blocked[end])
+			run.Trace.DispatchedAt[i] = ((end - run.Trace.E2E[i]).Bounded() - p.blocked[end]).Bounded()
 		}
 	}
 }

@@ -81,7 +81,7 @@ func (s *mlperfSamples) add(text []byte) bool {
 	issued, complete := args.Issued.Nanos(1), args.Complete.Nanos(1)
 	switch delay, taken := args.Delay.Nanos(1), args.Taken.Nanos(1); {
 	case event.Name == "Token_Latency" && due.Known() && delay.Known() && taken.Known():
-		s.tokenByDue[due] = due + bounded(delay+taken)
+		s.tokenByDue[due] = due + (delay + taken).Bounded()
 	case event.Phase != "b":
 	case !hasID || !due.Known() || !issued.Known() || !complete.Known():
 		return false

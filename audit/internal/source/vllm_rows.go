@@ -176,7 +176,7 @@ func (a *servingArrays) setAnswer(row *Row, i int, gaps []trace.Nanos) {
 	if a.Latencies == nil && a.Gaps != nil && row.TTFT.Known() {
 		row.E2E = row.TTFT
 		for _, gap := range gaps {
-			row.E2E = bounded(row.E2E + gap)
+			row.E2E = (row.E2E + gap).Bounded()
 		}
 	}
 }

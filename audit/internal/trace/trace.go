@@ -26,6 +26,9 @@ const (
 // Known reports whether t was recorded.
 func (t Nanos) Known() bool { return t != NoTime }
 
+// Bounded clamps a known t to MaxTime.
+func (t Nanos) Bounded() Nanos { return max(min(t, MaxTime), -MaxTime) }
+
 // Seconds converts a known t.
 func (t Nanos) Seconds() schema.Seconds { return schema.Seconds(float64(t) / 1e9) }
 
