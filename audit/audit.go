@@ -66,7 +66,7 @@ func Check(ctx context.Context, paths []string, opts Options) (*schema.Report, e
 		return nil, err
 	}
 	redactPolicy(&opts.Policy)
-	demands, err := buyersDemands(&opts.Policy)
+	demands, err := buyersDemands(&opts.Policy, store.Limits(opts.Limits))
 	if err != nil {
 		return nil, err
 	}

@@ -1,7 +1,6 @@
 package audit
 
 import (
-	"bytes"
 	"context"
 	"fmt"
 	"io"
@@ -127,7 +126,6 @@ func (in *comparands) add(path string) error {
 	}
 	var head *table.Sniff
 	if file != nil {
-		file = file.Within(in.limits)
 		head, _ = table.Look(file)
 	}
 	isOurs := head != nil && head.Has("version", "tool_version", "passed")
@@ -153,15 +151,15 @@ func (in *comparands) add(path string) error {
 // open gives nil for what is not a plain file. It keeps standard input for a second reading.
 func (in *comparands) open(path string) (*store.File, error) {
 	if path == "-" && in.stdin != nil {
-		data, err := io.ReadAll(in.stdin)
+		file, err := in.limits.FromReader(path, in.stdin)
 		if err != nil {
-			return nil, fmt.Errorf("-: %w. Name a file instead.", err)
+			return nil, err
 		}
-		in.stdin = bytes.NewReader(data)
-		return store.FromBytes(path, data), nil
+		in.stdin, err = file.Stored() // A copy of a stream holds nothing that needs closing.
+		return file, err
 	}
 	if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
-		return store.Open(path)
+		return in.limits.Open(path)
 	}
 	return nil, nil
 }

@@ -24,7 +24,7 @@ type demand struct {
 
 // buyersDemands reads the claims of a policy, once for all runs. It rewrites their schedules' paths, which are
 // relative to the policy's file, so that a report's copy of the policy finds them too.
-func buyersDemands(p *schema.Policy) (demands []demand, err error) {
+func buyersDemands(p *schema.Policy, limits store.Limits) (demands []demand, err error) {
 	p.Claims = append([]schema.Claim(nil), p.Claims...)
 	for i := range p.Claims {
 		d := demand{required: true, location: p.Origins["claims."+strconv.Itoa(i)]}
@@ -32,7 +32,7 @@ func buyersDemands(p *schema.Policy) (demands []demand, err error) {
 			if !filepath.IsAbs(*schedule) {
 				*schedule = filepath.ToSlash(filepath.Join(filepath.Dir(d.location.Path), *schedule))
 			}
-			if d.traffic, d.file, err = readTraffic(*schedule); err != nil {
+			if d.traffic, d.file, err = readTraffic(*schedule, limits); err != nil {
 				return nil, err
 			}
 		}
@@ -42,8 +42,8 @@ func buyersDemands(p *schema.Policy) (demands []demand, err error) {
 	return demands, nil
 }
 
-func readTraffic(path string) (*schema.Demand, schema.File, error) {
-	file, err := store.Open(path)
+func readTraffic(path string, limits store.Limits) (*schema.Demand, schema.File, error) {
+	file, err := limits.Open(path)
 	if err != nil {
 		return nil, schema.File{}, err
 	}

@@ -1,6 +1,8 @@
 package audit_test
 
 import (
+	"archive/tar"
+	"bytes"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -53,6 +55,57 @@ func TestLimitsNameTheirFlag(t *testing.T) {
 		"aliases of a config": {evidence{"t.jsonl": lines, "audit.yaml": aliases}.tarred(t), "audit.yaml"},
 	} {
 		wantRefusal(t, name, fromStdin(t, c.text, audit.Options{Limits: audit.Limits{Line: 1 << 20, Expanded: 4 << 20}}), c.want)
+	}
+}
+
+func TestAnArchivePastItsAllowanceIsRefusedWhole(t *testing.T) {
+	const expanded = 1 << 20
+	padded := paced(3, 10).jsonl() + strings.Repeat(strings.Repeat(" ", 1023)+"\n", 100)
+	packed := evidence{}
+	var linked bytes.Buffer
+	links := tar.NewWriter(&linked)
+	must(t, links.WriteHeader(&tar.Header{Name: "t.jsonl", Size: int64(len(padded))}))
+	_, err := links.Write([]byte(padded))
+	must(t, err)
+	for i := range 20 {
+		packed[fmt.Sprintf("%d.jsonl.gz", i)] = gzipped(t, padded)
+		must(t, links.WriteHeader(&tar.Header{Name: fmt.Sprintf("%d.jsonl", i), Typeflag: tar.TypeLink, Linkname: "t.jsonl"}))
+	}
+	must(t, links.Close())
+	t.Chdir(evidence{"links.tar": linked.String(), "packed.zip": packed.zipped(t), "sound.jsonl": padded}.write(t))
+	for _, opts := range []audit.Options{{Jobs: 1}, {Jobs: 8}} {
+		opts.Limits.Expanded = expanded
+		r, err := audit.Check(t.Context(), []string{"."}, opts)
+		must(t, err)
+		var got []string
+		for _, e := range r.Errors {
+			got = append(got, e.Message)
+		}
+		const refusal = ": it expands past the limit of 1.0 MiB. If you trust it, raise --max-expanded."
+		if len(r.Runs) != 1 || !slices.Equal(got, []string{"links.tar" + refusal, "packed.zip" + refusal}) {
+			t.Errorf("%+v: got %d runs and %q", opts, len(r.Runs), got)
+		}
+	}
+	r, err := audit.Check(t.Context(), []string{"."}, audit.Options{Limits: audit.Limits{Expanded: 3 * expanded}})
+	if must(t, err); len(r.Runs) != 42 {
+		t.Errorf("under a higher limit: got %d runs and %v", len(r.Runs), r.Errors)
+	}
+}
+
+// endless is a stream of blank lines.
+type endless struct{}
+
+func (endless) Read(p []byte) (int, error) { return copy(p, bytes.Repeat([]byte{'\n'}, len(p))), nil }
+
+func TestAnEndlessStreamIsRefused(t *testing.T) {
+	const want = "-: the stream is past the limit of 5.0 MiB. Save it as a file, or raise --max-expanded."
+	opts := audit.Options{Stdin: endless{}, Limits: audit.Limits{Expanded: 5 << 20}}
+	r, err := audit.Check(t.Context(), []string{"-"}, opts)
+	must(t, err)
+	wantRefusal(t, "check", r, want)
+	c, err := audit.Compare(t.Context(), []string{"-"}, audit.CompareOptions{Options: opts})
+	if must(t, err); len(c.Errors) != 1 || c.Errors[0].Message != want {
+		t.Errorf("compare: got %v", c.Errors)
 	}
 }
 

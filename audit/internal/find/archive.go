@@ -8,6 +8,7 @@ import (
 	"maps"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/traceaudit/traceaudit/audit/internal/store"
 	"github.com/traceaudit/traceaudit/schema"
@@ -47,6 +48,15 @@ func inArchive(archive *entry, beside loaded) (*tree, error) {
 		}
 		return members[name], nil
 	}
+	t.weigh = func(ctx context.Context, dir string, jobs int) error {
+		var under []*store.File
+		for name, member := range members {
+			if dir == "." || strings.HasPrefix(name, dir+"/") {
+				under = append(under, member)
+			}
+		}
+		return archive.Weigh(ctx, under, jobs)
+	}
 	return t, nil
 }
 
@@ -61,14 +71,18 @@ func (f *finder) searchArchive(ctx context.Context, archive *entry, beside loade
 
 // archiveUnits finds the units in an archive that was met in a folder. One that has none is a single skipped file.
 func (f *finder) archiveUnits(ctx context.Context, d *folder, archive *entry) []*Unit {
+	var units []*Unit
+	var files []string
 	t, err := inArchive(archive, f.configBeside(d, []*entry{archive}))
+	if err == nil {
+		units, files, err = f.unitsUnder(ctx, t, ".")
+	}
 	if err != nil {
 		if !archive.namedAsEvidence() && !errors.Is(err, store.ErrLimit) {
 			return nil // Spreadsheets and model weights are zips too.
 		}
 		return []*Unit{failed(archive.Path, archive.id, err)}
 	}
-	units, files := f.unitsUnder(ctx, t, ".")
 	if len(units) > 0 {
 		f.see(files)
 	}

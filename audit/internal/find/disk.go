@@ -57,9 +57,5 @@ func (d disk) open(name string) (*store.File, error) {
 				"or audit a folder that also holds its target.", name)
 		}
 	}
-	file, err := store.Open(name)
-	if err != nil {
-		return nil, err
-	}
-	return file.Within(d.limits), nil
+	return d.limits.Open(name)
 }

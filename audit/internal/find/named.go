@@ -11,7 +11,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/traceaudit/traceaudit/audit/internal/store"
 	"github.com/traceaudit/traceaudit/audit/internal/table"
 )
 
@@ -139,11 +138,11 @@ func (f *finder) fromStdin(ctx context.Context) ([]*Unit, error) {
 	if f.opts.Stdin == nil {
 		return nil, errors.New("-: there is no standard input. Name a file.")
 	}
-	file, err := store.FromReader("-", f.opts.Stdin)
+	file, err := f.opts.Limits.FromReader("-", f.opts.Stdin)
 	if err != nil {
 		return nil, err
 	}
-	e := recognise(located{File: file.Within(f.opts.Limits), id: "-"})
+	e := recognise(located{File: file, id: "-"})
 	if e.kind == archiveFile {
 		return f.searchArchive(ctx, e, loaded{})
 	}

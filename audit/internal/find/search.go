@@ -14,7 +14,10 @@ import (
 
 // search finds the units in a folder and under it.
 func (f *finder) search(ctx context.Context, t *tree, dir string) ([]*Unit, error) {
-	units, files := f.unitsUnder(ctx, t, dir)
+	units, files, err := f.unitsUnder(ctx, t, dir)
+	if err != nil {
+		return nil, err
+	}
 	f.see(files)
 	if len(units) == 0 {
 		return nil, fmt.Errorf("%s: no evidence was found in the folder (files looked at: %d). "+
@@ -24,7 +27,12 @@ func (f *finder) search(ctx context.Context, t *tree, dir string) ([]*Unit, erro
 }
 
 // unitsUnder also returns the identity of every file that it met.
-func (f *finder) unitsUnder(ctx context.Context, t *tree, dir string) (units []*Unit, files []string) {
+func (f *finder) unitsUnder(ctx context.Context, t *tree, dir string) (units []*Unit, files []string, err error) {
+	if t.weigh != nil {
+		if err := t.weigh(ctx, dir, f.opts.Jobs); err != nil {
+			return nil, nil, err
+		}
+	}
 	folders := t.walk(dir)
 	recogniseAll(ctx, folders, f.opts.Jobs)
 	shapes := f.survey(ctx, folders)
@@ -48,7 +56,7 @@ func (f *finder) unitsUnder(ctx context.Context, t *tree, dir string) (units []*
 		units = append(append(units, found[i]...), f.configUnits(ctx, d, found[i], taken)...)
 	}
 	sortByPath(units)
-	return withoutClaimed(units), files
+	return withoutClaimed(units), files, nil
 }
 
 func (f *finder) see(files []string) {

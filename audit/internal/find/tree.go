@@ -1,6 +1,7 @@
 package find
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -24,6 +25,8 @@ type tree struct {
 	identity func(name string) string
 	// above gives the folder that holds this one, with its name there. It is nil when the user's path names none.
 	above func() (*tree, string)
+	// weigh refuses a folder whose files expand too far together. It is nil except in an archive.
+	weigh func(ctx context.Context, dir string, jobs int) error
 	// fallback is the config of the runs that find none.
 	fallback loaded
 

@@ -52,7 +52,9 @@ func (f *File) Members() (map[string]*File, error) {
 	if err != nil {
 		return nil, err
 	}
-	a.followLinks()
+	if !a.followLinks() {
+		return nil, f.expandsTooFar()
+	}
 	return a.members, nil
 }
 
@@ -101,7 +103,9 @@ func (a *archive) addSymlink(written, target string) {
 	}
 }
 
-func (a *archive) followLinks() {
+// followLinks makes each link a copy of its member. A copy takes as long to read, so it is paid for like one, and
+// the result says whether the allowance covers them all.
+func (a *archive) followLinks() bool {
 	const longestChain = 8
 	linked := map[string]*File{}
 	for name, target := range a.links {
@@ -110,13 +114,16 @@ func (a *archive) followLinks() {
 		}
 		if member := a.members[target]; member != nil && name != "" && a.members[name] == nil {
 			link := *member
-			link.Path = a.pathOf(name)
+			link.Path, link.expansion = a.pathOf(name), new(expansion)
 			linked[name] = &link
 		}
 	}
 	for name, link := range linked {
-		a.members[name] = link
+		if a.members[name] = link; !a.spend(link.size) {
+			return false
+		}
 	}
+	return true
 }
 
 // Refused describes a file that can be listed and not read. The reason holds the cause and the mend.

@@ -13,6 +13,12 @@ import (
 	"github.com/klauspost/compress/zstd"
 )
 
+const (
+	// magicSize is how many of a file's first bytes tell its compression and its encoding.
+	magicSize  = 64
+	bufferSize = 64 << 10
+)
+
 // stream is a file's content with its compression undone.
 type stream struct {
 	*bufio.Reader
@@ -37,7 +43,7 @@ func (f *File) stream() (*stream, error) {
 		return nil, err
 	}
 	s := &stream{stored: stored}
-	s.Reader = bufio.NewReaderSize(stored, int(min(max(f.size/64, 4<<10), 64<<10)))
+	s.Reader = bufio.NewReaderSize(stored, int(min(max(f.size/64, 4<<10), bufferSize)))
 	if err := s.inflate(f); err != nil {
 		_ = s.Close()
 		return nil, err
@@ -46,34 +52,39 @@ func (f *File) stream() (*stream, error) {
 }
 
 func (s *stream) inflate(f *File) error {
-	path := f.Path
-	magic, err := s.Peek(64)
+	magic, err := s.Peek(magicSize)
 	if err != nil && !errors.Is(err, io.EOF) {
 		return err
 	}
-	if err := refusal(path, magic); err != nil {
+	if err := refusal(f.Path, magic); err != nil {
 		return err
 	}
-	var inflater io.ReadCloser
+	codec, inflater, err := inflaterFor(magic, s.Reader)
+	if err != nil {
+		return damaged(f.Path, codec, err)
+	}
+	if s.inflater = inflater; inflater != nil {
+		s.Reader = bufio.NewReaderSize(&worded{Reader: &metered{Reader: inflater, file: f}, path: f.Path, codec: codec}, bufferSize)
+	}
+	return nil
+}
+
+// inflaterFor returns no inflater for bytes that aren't compressed.
+func inflaterFor(magic []byte, stored io.Reader) (codec string, inflater io.ReadCloser, err error) {
 	switch {
 	case bytes.HasPrefix(magic, []byte{0x1f, 0x8b}):
-		if inflater, err = gzip.NewReader(s.Reader); err != nil {
-			return damaged(path, "gzip", err)
-		}
-		s.Reader = bufio.NewReaderSize(&worded{Reader: &metered{Reader: inflater, file: f}, path: path, codec: "gzip"}, 64<<10)
+		inflater, err = gzip.NewReader(stored)
+		return "gzip", inflater, err
 	case bytes.HasPrefix(magic, []byte("BZh")) && bytes.HasPrefix(magic[min(4, len(magic)):], []byte("1AY&SY")):
-		inflater = io.NopCloser(bzip2.NewReader(s.Reader))
-		s.Reader = bufio.NewReaderSize(&worded{Reader: &metered{Reader: inflater, file: f}, path: path, codec: "bzip2"}, 64<<10)
+		return "bzip2", io.NopCloser(bzip2.NewReader(stored)), nil
 	case isZstd(magic):
-		decoder, err := zstd.NewReader(s.Reader, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxZstdWindow))
+		decoder, err := zstd.NewReader(stored, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxZstdWindow))
 		if err != nil {
-			return damaged(path, "zstd", err)
+			return "zstd", nil, err
 		}
-		inflater = decoder.IOReadCloser()
-		s.Reader = bufio.NewReaderSize(&worded{Reader: &metered{Reader: inflater, file: f}, path: path, codec: "zstd"}, 64<<10)
+		return "zstd", decoder.IOReadCloser(), nil
 	}
-	s.inflater = inflater
-	return nil
+	return "", nil, nil
 }
 
 // isZstd knows a frame, and the skippable frame that pzstd starts with (RFC 8878, section 3.1).

@@ -66,8 +66,11 @@ func FromBytes(path string, data []byte) *File {
 	return shared(path, bytes.NewReader(data), int64(len(data)))
 }
 
+// Open describes a file on disk, under the default limits.
+func Open(path string) (*File, error) { return Limits{}.Open(path) }
+
 // Open describes a file on disk. A pipe can be read only once, so it is read at once.
-func Open(path string) (*File, error) {
+func (l Limits) Open(path string) (*File, error) {
 	info, err := os.Stat(path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist) && isAnnexLink(path):
@@ -80,15 +83,18 @@ func Open(path string) (*File, error) {
 			return nil, unreadable(path, err)
 		}
 		defer pipe.Close()
-		return FromReader(path, pipe)
+		return l.FromReader(path, pipe)
 	case !info.Mode().IsRegular():
 		return nil, fmt.Errorf("%s: this is a folder or a device. Name a file.", path)
 	}
-	return New(path, info.Size(), func() (Blob, error) { return os.Open(path) }), nil
+	return New(path, info.Size(), func() (Blob, error) { return os.Open(path) }).Within(l), nil
 }
 
 // Size returns the number of stored bytes.
 func (f *File) Size() int64 { return f.size }
+
+// Stored reads the stored bytes, with nothing undone.
+func (f *File) Stored() (io.ReadCloser, error) { return f.read() }
 
 // SHA256 returns the hash of the stored bytes, in hexadecimal. It reads them once.
 func (f *File) SHA256() (string, error) { return f.hash() }

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"math"
-	"sync/atomic"
 
 	"github.com/dustin/go-humanize"
 )
@@ -120,26 +119,16 @@ func (f filling) Read(p []byte) (n int, err error) {
 	return n, err
 }
 
-// allowance is shared by a file and all that is packed in it, which together may expand only so far.
-type allowance struct {
-	Bounds
-	// depth counts the archives around the file.
-	depth int
-	spent *atomic.Int64
-}
-
-// expansion is how far one file has been expanded. It is paid for once, however often the file is read.
-type expansion struct {
-	reached atomic.Int64
-	refused atomic.Bool
-}
-
 // Within returns the file under other limits.
 func (f *File) Within(l Limits) *File {
-	bound := func(limit int64) int64 { return min(max(limit, 0), largestLimit) }
 	limited := *f
-	limited.limits = Limits{bound(l.Line), bound(l.Rows), bound(l.Expanded)}
+	limited.limits = l.clamped()
 	return &limited
+}
+
+func (l Limits) clamped() Limits {
+	clamp := func(limit int64) int64 { return min(max(limit, 0), largestLimit) }
+	return Limits{clamp(l.Line), clamp(l.Rows), clamp(l.Expanded)}
 }
 
 // Derived describes text that was made from the file, and has its limits.
@@ -158,24 +147,6 @@ func Together(parts []*File) *File {
 		}
 	}
 	return &whole
-}
-
-// expandTo pays for the first size bytes of the file's content. Once it has refused, it always does.
-func (f *File) expandTo(size int64) error {
-	for reached := f.expansion.reached.Load(); size > reached; reached = f.expansion.reached.Load() {
-		if f.expansion.reached.CompareAndSwap(reached, size) && f.spent.Add(size-reached) > f.expanded() {
-			f.expansion.refused.Store(true)
-		}
-	}
-	if !f.expansion.refused.Load() {
-		return nil
-	}
-	subject := "it expands"
-	if f.depth > 0 {
-		subject = "its archive expands"
-	}
-	return &readError{fmt.Sprintf("%s: %s %v of %s. If you trust it, raise --max-expanded.",
-		f.Path, subject, ErrLimit, humanize.IBytes(uint64(f.expanded()))), ErrLimit}
 }
 
 // ReadAll returns the whole text of a file. It may be as long as one line, or a fair multiple of what is stored.

@@ -2,21 +2,30 @@ package store
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
+
+	"github.com/dustin/go-humanize"
 )
 
 // largestInMemory is how much of a stream is kept in memory, and not in a temporary file.
 const largestInMemory = 4 << 20
 
-// FromReader describes a stream that can be read only once, by reading all of it.
-func FromReader(path string, r io.Reader) (*File, error) {
-	blob, size, err := spool(path, &worded{Reader: r, path: path})
+// FromReader describes a stream that can be read only once, by copying all of it. It may be as long as any file may
+// expand to.
+func (l Limits) FromReader(path string, r io.Reader) (*File, error) {
+	limit := cmp.Or(l.clamped().Expanded, mostExpanded)
+	blob, size, err := spool(path, &worded{Reader: io.LimitReader(r, limit+1), path: path})
 	if err != nil {
 		return nil, err
 	}
-	return shared(path, blob, size), nil
+	if size > limit {
+		_ = blob.Close()
+		return nil, fmt.Errorf("%s: the stream is %w of %s. Save it as a file, or raise --max-expanded.", path, ErrLimit, humanize.IBytes(uint64(limit)))
+	}
+	return shared(path, blob, size).Within(l), nil
 }
 
 // shared describes a file whose readers all use one blob. The garbage collector closes it.

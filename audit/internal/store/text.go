@@ -15,7 +15,7 @@ func (f *File) Text() (io.ReadCloser, error) {
 	if err != nil {
 		return nil, err
 	}
-	start, _ := s.Peek(64) // An error comes again with the first Read that reaches it.
+	start, _ := s.Peek(magicSize) // An error comes again with the first Read that reaches it.
 	if wide := utf16Of(start); wide != nil {
 		return readCloser{transform.NewReader(s, wide.NewDecoder()), s}, nil
 	}

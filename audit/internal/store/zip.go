@@ -27,7 +27,7 @@ func (a *archive) readZip(content, packed *File) error {
 	case err != nil && !errors.Is(err, zip.ErrInsecurePath):
 		return damaged(a.path, "zip", err)
 	}
-	reader.RegisterDecompressor(zip.Deflate, func(r io.Reader) io.ReadCloser { return flate.NewReader(bufio.NewReaderSize(r, 64<<10)) })
+	reader.RegisterDecompressor(zip.Deflate, func(r io.Reader) io.ReadCloser { return flate.NewReader(bufio.NewReaderSize(r, bufferSize)) })
 	reader.RegisterDecompressor(zipBzip2, func(r io.Reader) io.ReadCloser { return io.NopCloser(bzip2.NewReader(r)) })
 	reader.RegisterDecompressor(zstd.ZipMethodWinZip, zstd.ZipDecompressor())
 	var size int64
