@@ -2,15 +2,13 @@ package results
 
 import (
 	"bytes"
-	"cmp"
 	"fmt"
 	"html"
+	"slices"
 	"strings"
 
-	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/extension"
-	tables "github.com/yuin/goldmark/extension/ast"
+	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
 
@@ -18,92 +16,95 @@ import (
 	"github.com/traceaudit/traceaudit/audit/internal/store"
 )
 
-// readPage gives the tables of a Markdown page, each named by its line and the heading above it.
+// readPage gives the tables of a Markdown page, each named by its line and the heading above it. goldmark finds the
+// blocks, but its table extension is left out: it drops surplus cells in silence, and slows every start of the program.
 func readPage(f *store.File) (sheets []sheet, err error) {
 	page, err := f.ReadAll()
 	if err != nil {
 		return nil, err
 	}
-	page = []byte(lineEnds.Replace(string(page)))
-	lines, heading := strings.Split(string(page), "\n"), ""
-	root := goldmark.New(goldmark.WithExtensions(extension.Table)).Parser().Parse(text.NewReader(page))
-	err = ast.Walk(root, func(node ast.Node, entering bool) (ast.WalkStatus, error) {
-		if !entering {
+	page = []byte(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(page)))
+	links, heading := parser.WithContext(parser.NewContext()), ""
+	blocks := parser.NewParser(parser.WithBlockParsers(parser.DefaultBlockParsers()...), parser.WithParagraphTransformers(parser.DefaultParagraphTransformers()...))
+	spans := parser.NewParser(parser.WithBlockParsers(util.Prioritized(parser.NewParagraphParser(), 0)), parser.WithInlineParsers(parser.DefaultInlineParsers()...))
+	seen := func(markup string) string {
+		source := []byte(strings.TrimSpace(markup))
+		return textOf(spans.Parse(text.NewReader(source), links), source)
+	}
+	var afterFigures ast.Node
+	err = ast.Walk(blocks.Parse(text.NewReader(page), links), func(node ast.Node, entering bool) (ast.WalkStatus, error) {
+		if !entering || node.Type() != ast.TypeBlock || node.IsRaw() {
 			return ast.WalkContinue, nil
 		}
-		switch node.Kind() {
-		case ast.KindHeading:
-			heading = find.Redact(textOf(node, page))
-		case tables.KindTable:
-			s := sheetOf(node, page, f.Path, heading)
-			sheets = append(sheets, s)
-			if s.hasFigures() {
-				return ast.WalkSkipChildren, cmp.Or(s.checkWidths(lines), strayRow(node.NextSibling(), page, f.Path))
+		lines := strings.Split(string(node.Lines().Value(page)), "\n")
+		switch top := headerAmong(lines); {
+		case top >= 0: // also in a heading, which is what a line of dashes makes of the table above it
+			s, err := sheetOf(f.Path, heading, lineOf(node, page)+top, lines[top:], seen)
+			if sheets = append(sheets, s); s.hasFigures() && ast.IsParagraph(node) {
+				afterFigures = node.NextSibling()
 			}
+			return ast.WalkContinue, err
+		case node.Kind() == ast.KindHeading:
+			heading = find.Redact(seen(strings.Join(lines, " ")))
+		case node == afterFigures && strings.HasPrefix(lines[0], "|"):
+			return ast.WalkStop, fmt.Errorf("%s:%d: this row is cut off from its table. Remove the blank line above it.", f.Path, lineOf(node, page))
 		}
 		return ast.WalkContinue, nil
 	})
 	return sheets, err
 }
 
-var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
-
-// checkWidths refuses a row with too many cells: the parser drops the last, and the others may stand under wrong headers.
-func (s sheet) checkWidths(lines []string) error {
-	for _, r := range s.rows {
-		written := strings.TrimLeft(strings.ReplaceAll(lines[min(r.line, len(lines))-1], `\|`, ""), "> \t")
-		if cells := strings.Count(strings.TrimRight(strings.TrimPrefix(written, "|"), "| \t"), "|") + 1; cells > len(s.columns) {
-			return fmt.Errorf(`%s: the row has %d cells and the header %d. Write a | inside a cell as \|.`, r.place, cells, len(s.columns))
-		}
-	}
-	return nil
+func lineOf(block ast.Node, page []byte) int {
+	return 1 + bytes.Count(page[:block.Lines().At(0).Start], []byte("\n"))
 }
 
-// strayRow refuses rows that a blank line has cut off from their table, since Markdown takes them for prose.
-func strayRow(next ast.Node, page []byte, path string) error {
-	if next == nil || next.Kind() != ast.KindParagraph || next.Lines().Len() == 0 {
-		return nil
+var headerRule = whole(`\s*\|?(\s*:?-+:?\s*\|)*\s*:?-+:?\s*\|?\s*`)
+
+// headerAmong gives the index of the line that begins a table, or -1.
+func headerAmong(lines []string) int {
+	if top := slices.IndexFunc(lines[1:], headerRule().MatchString); top >= 0 && len(cellsOf(lines[top])) <= len(cellsOf(lines[top+1])) {
+		return top
 	}
-	start := next.Lines().At(0).Start
-	if !bytes.HasPrefix(page[start:], []byte("|")) {
-		return nil
-	}
-	return fmt.Errorf("%s:%d: this row is cut off from its table. Remove the blank line above it.", path, 1+bytes.Count(page[:start], []byte("\n")))
+	return -1
 }
 
-func sheetOf(node ast.Node, page []byte, path, heading string) sheet {
-	s, header := sheet{path: path}, node.FirstChild()
-	for cell := header.FirstChild(); cell != nil; cell = cell.NextSibling() {
-		s.columns = append(s.columns, meaningOf(textOf(cell, page)))
+// cellsOf cuts a row at each | that is not escaped.
+func cellsOf(line string) []string {
+	line = strings.ReplaceAll(strings.TrimSpace(line), `\|`, "&vert;")
+	return strings.Split(strings.TrimSuffix(strings.TrimPrefix(line, "|"), "|"), "|")
+}
+
+// sheetOf reads a header, its rule and its rows. It refuses a row with too many cells, which may stand under wrong headers.
+func sheetOf(path, heading string, firstLine int, lines []string, seen func(markup string) string) (sheet, error) {
+	s := sheet{path: path, section: strings.TrimSpace(fmt.Sprintf("%s (line %d)", heading, firstLine)), columns: make([]column, len(cellsOf(lines[1])))}
+	for k, cell := range cellsOf(lines[0]) {
+		s.columns[k] = meaningOf(seen(cell))
 	}
-	line := 1
-	if first := header.FirstChild(); first != nil && first.Lines().Len() > 0 {
-		line += bytes.Count(page[:first.Lines().At(0).Start], []byte("\n"))
-	}
-	s.section = strings.TrimSpace(fmt.Sprintf("%s (line %d)", heading, line))
-	line++ // the rule under the header
-	for tr := header.NextSibling(); tr != nil; tr = tr.NextSibling() {
-		line++
-		r := row{place: fmt.Sprintf("%s:%d", path, line), line: line, cells: make([]string, len(s.columns))}
-		for k, cell := 0, tr.FirstChild(); cell != nil && k < len(r.cells); k, cell = k+1, cell.NextSibling() {
-			r.cells[k] = textOf(cell, page)
+	for i := 2; i < len(lines); i++ {
+		r, cells := row{place: fmt.Sprintf("%s:%d", path, firstLine+i), line: firstLine + i, cells: make([]string, len(s.columns))}, cellsOf(lines[i])
+		for k, cell := range cells {
+			if k < len(r.cells) {
+				r.cells[k] = seen(cell)
+			} else if strings.TrimSpace(cell) != "" && s.hasFigures() {
+				return s, fmt.Errorf(`%s: the row has %d cells and the header %d. Write a | inside a cell as \|.`, r.place, len(cells), len(s.columns))
+			}
 		}
 		s.rows = append(s.rows, r)
 	}
-	return s
+	return s, nil
 }
 
 // textOf gives what a reader sees: no emphasis, no link's address and no tags.
-func textOf(node ast.Node, page []byte) string {
+func textOf(node ast.Node, markup []byte) string {
 	var seen strings.Builder
 	for child := node.FirstChild(); child != nil; child = child.NextSibling() {
 		switch child := child.(type) {
 		case *ast.Text:
-			seen.WriteString(html.UnescapeString(string(util.UnescapePunctuations(child.Value(page)))))
+			seen.WriteString(html.UnescapeString(string(util.UnescapePunctuations(child.Value(markup)))))
 		case *ast.RawHTML:
 			seen.WriteString(" ") // so that 12<sup>1</sup> is not 121
 		default:
-			seen.WriteString(textOf(child, page))
+			seen.WriteString(textOf(child, markup))
 		}
 	}
 	return strings.Join(strings.Fields(seen.String()), " ")

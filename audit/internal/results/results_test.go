@@ -102,12 +102,25 @@ func TestNoRowOfAPageIsLostOrShifted(t *testing.T) {
 		{start + "|B\\|C|2|\n\nProse.\n", "", 2},
 		{strings.ReplaceAll(start+"|B|2|\n", "\n", "\r"), "", 2},
 		{start + "|B|2|\n|**Total**|3|\n", "", 2},
+		{start + "\n" + start, "", 2},
+		{start + "|B|2||\n---\n", "", 2},
+		{start + "\n```\n" + start + "```\n", "", 1},
+		{"> System | Goodput (req/s)\n> :- | -:\n> A | 1\n", "", 1},
 		{start + "|B|8|2|\n", "t.md:4: the row has 3 cells", 0},
 		{start + "\n|B|2|\n", "t.md:5: this row is cut off", 0},
 	} {
 		got, err := Read(store.FromBytes("t.md", []byte(test.page)))
 		if err != nil && (test.refusal == "" || !strings.Contains(err.Error(), test.refusal)) || err == nil && len(got.Entries) != test.entries {
 			t.Errorf("%q: got %+v, %v", test.page, got, err)
+		}
+	}
+}
+
+func TestCellsReadAsTheyAreShown(t *testing.T) {
+	for cell, want := range map[string]string{"**A** &amp; B": "A & B", "`A\\|B`": "A|B", "[A][paper]": "A", "[A](a.html)": "A", "# A": "# A"} {
+		got, err := Read(store.FromBytes("t.md", []byte("|System|Goodput (req/s)|\n|-|-|\n|"+cell+"|1|\n\n[paper]: a.html\n")))
+		if err != nil || got.Entries[0].Conditions[compare.Name].Text != want {
+			t.Errorf("%s: got %+v, %v", cell, got, err)
 		}
 	}
 }
