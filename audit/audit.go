@@ -13,8 +13,12 @@ import (
 	"strings"
 	"time"
 
+	"github.com/traceaudit/traceaudit/audit/internal/cache"
 	"github.com/traceaudit/traceaudit/audit/internal/find"
+	"github.com/traceaudit/traceaudit/audit/internal/locate"
 	"github.com/traceaudit/traceaudit/audit/internal/measure"
+	"github.com/traceaudit/traceaudit/audit/internal/pass"
+	"github.com/traceaudit/traceaudit/audit/internal/policy"
 	"github.com/traceaudit/traceaudit/audit/internal/store"
 	"github.com/traceaudit/traceaudit/schema"
 )
@@ -57,16 +61,23 @@ type Limits struct {
 	Expanded int64
 }
 
+// Progress counts an audit's inputs. An input is the files that are read together; most hold one run.
+type Progress struct {
+	Done, Total int
+	// Cached counts those among the done that the cache answered.
+	Cached int
+}
+
 // Check audits the runs under the paths: traces, configs, or folders of them.
 //
 // An input that can't be audited goes to the report's Errors, and costs only its own runs. Check itself fails when
 // the options are wrong, or ctx ends.
 func Check(ctx context.Context, paths []string, opts Options) (*schema.Report, error) {
-	if err := cmp.Or(opts.Shard.check(), checkPolicy(opts.Policy)); err != nil {
+	if err := cmp.Or(opts.Shard.check(), policy.Check(opts.Policy)); err != nil {
 		return nil, err
 	}
 	redactPolicy(&opts.Policy)
-	demands, err := buyersDemands(&opts.Policy, store.Limits(opts.Limits))
+	demands, err := pass.BuyersDemands(&opts.Policy, store.Limits(opts.Limits))
 	if err != nil {
 		return nil, err
 	}
@@ -74,22 +85,18 @@ func Check(ctx context.Context, paths []string, opts Options) (*schema.Report, e
 	if err != nil {
 		return nil, err
 	}
-	p := &pass{observe: opts.Progress, auditor: auditor{
-		limits: measure.NewThresholds(opts.Policy.Tolerance), demands: demands, jobs: cmp.Or(max(opts.Jobs, 0), runtime.GOMAXPROCS(0)),
-	}}
-	if opts.Cache != "" {
-		if p.cache, err = openCache(opts, demands); err != nil {
-			return nil, err
-		}
+	p, err := newPass(opts, demands)
+	if err != nil {
+		return nil, err
 	}
 	found, err := find.Runs(ctx, paths, find.Options{
-		Config: opts.Config, Set: opts.Set, FollowUp: opts.FollowUp, Stdin: opts.Stdin, Jobs: p.jobs, Limits: store.Limits(opts.Limits),
+		Config: opts.Config, Set: opts.Set, FollowUp: opts.FollowUp, Stdin: opts.Stdin, Jobs: p.Jobs, Limits: store.Limits(opts.Limits),
 	})
 	if err != nil {
 		return nil, err
 	}
 	units, places, shard := opts.Shard.take(found.Units)
-	results, err := p.over(ctx, units)
+	results, err := p.Over(ctx, units)
 	if err != nil {
 		return nil, err
 	}
@@ -97,19 +104,30 @@ func Check(ctx context.Context, paths []string, opts Options) (*schema.Report, e
 	report.Shard, report.Skipped, report.Errors = shard, found.Skipped, append(report.Errors, found.Errors...)
 	total := 0
 	for _, r := range results {
-		total += len(r.runs)
+		total += len(r.Runs)
 	}
 	report.Runs = slices.Grow(report.Runs, total)
 	for i, r := range results {
-		report.Runs, report.Errors = append(report.Runs, r.runs...), append(report.Errors, r.errors...)
+		report.Runs, report.Errors = append(report.Runs, r.Runs...), append(report.Errors, r.Errors...)
 		if shard != nil {
-			shard.Places = append(shard.Places, slices.Repeat(places[i:i+1], len(r.runs))...)
+			shard.Places = append(shard.Places, slices.Repeat(places[i:i+1], len(r.Runs))...)
 		}
 	}
 	redact(report)
-	locate(report)
+	locate.Report(report)
 	conclude(report)
 	return report, nil
+}
+
+func newPass(opts Options, demands []pass.Demand) (p *pass.Pass, err error) {
+	p = &pass.Pass{Thresholds: measure.NewThresholds(opts.Policy.Tolerance), Demands: demands, Jobs: cmp.Or(max(opts.Jobs, 0), runtime.GOMAXPROCS(0))}
+	if opts.Progress != nil {
+		p.Observe = func(now pass.Progress) { opts.Progress(Progress(now)) }
+	}
+	if opts.Cache != "" {
+		p.Cache, err = cache.Open(opts.Cache, fmt.Sprintf("%s %q %#v %v %v", Version(), opts.Set, opts.Policy.Tolerance, opts.Limits, demands))
+	}
+	return p, err
 }
 
 // newReport starts a report with the settings of its audit.
@@ -128,7 +146,7 @@ func newReport(paths []string, opts Options) (*schema.Report, error) {
 		settings.Date = cmp.Or(opts.Now, time.Now()).UTC().Format(time.DateOnly)
 	}
 	return &schema.Report{
-		Version: schema.Version, ToolVersion: Version(), FailOn: gate, Settings: settings, Waivers: waiverUses(opts.Policy),
+		Version: schema.Version, ToolVersion: Version(), FailOn: gate, Settings: settings, Waivers: policy.WaiverUses(opts.Policy),
 		Errors: []schema.InputError{}, Runs: []schema.Run{},
 	}, nil
 }

@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"github.com/traceaudit/traceaudit/audit/internal/claims"
+	"github.com/traceaudit/traceaudit/audit/internal/locate"
+	"github.com/traceaudit/traceaudit/audit/internal/policy"
 	"github.com/traceaudit/traceaudit/audit/internal/rules"
 	"github.com/traceaudit/traceaudit/schema"
 )
@@ -14,15 +16,15 @@ import (
 func conclude(report *schema.Report) {
 	slices.SortStableFunc(report.Errors, func(a, b schema.InputError) int { return cmp.Compare(a.Path, b.Path) })
 	claims.Across(report.Runs)
-	resetWaivers(report.Waivers, report.Settings.Date)
-	policy := report.Settings.Policy
+	policy.ResetWaivers(report.Waivers, report.Settings.Date)
+	terms := report.Settings.Policy
 	report.Passed = len(report.Errors) == 0
 	for i := range report.Runs {
 		run := &report.Runs[i]
-		rules.Conclude(run, policy.RequireTested)
-		pointAtMainFile(run)
-		run.Findings = regrade(run.Findings, policy.Severity)
-		waive(run, report.Waivers)
+		rules.Conclude(run, terms.RequireTested)
+		locate.AtMainFile(run)
+		run.Findings = policy.Regrade(run.Findings, terms.Severity)
+		policy.Waive(run, report.Waivers)
 		rules.Sort(run.Findings)
 		run.Passed = !slices.ContainsFunc(run.Findings, report.FailOn.Fails)
 		run.Verdict = rules.Verdict(run)

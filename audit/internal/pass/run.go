@@ -1,4 +1,4 @@
-package audit
+package pass
 
 import (
 	"context"
@@ -13,40 +13,25 @@ import (
 	"github.com/traceaudit/traceaudit/schema"
 )
 
-// auditor audits runs one at a time.
-type auditor struct {
-	limits measure.Thresholds
-	// jobs is how many goroutines may be at work, in all and on one large run.
-	jobs int
-	// demands are the claims of the policy.
-	demands []demand
-}
-
-// result is what one unit of files gave. It keeps none of their rows.
-type result struct {
-	runs   []schema.Run
-	errors []schema.InputError
-}
-
-func (a auditor) unit(ctx context.Context, unit *find.Unit) (r result) {
+func (p *Pass) unit(ctx context.Context, unit *find.Unit) (r Result) {
 	all, err := unit.Read(ctx)
 	if err != nil {
-		r.errors = append(r.errors, schema.InputError{Path: unit.Path(), Message: err.Error()})
+		r.Errors = append(r.Errors, schema.InputError{Path: unit.Path(), Message: err.Error()})
 	}
 	for _, evidence := range all {
-		run, err := a.run(evidence)
+		run, err := p.run(evidence)
 		if err != nil {
-			r.errors = append(r.errors, schema.InputError{Path: unit.Path(), Message: fmt.Sprintf("%s: %v.", unit.Path(), err)})
+			r.Errors = append(r.Errors, schema.InputError{Path: unit.Path(), Message: fmt.Sprintf("%s: %v.", unit.Path(), err)})
 			continue
 		}
-		r.runs = append(r.runs, run)
+		r.Runs = append(r.Runs, run)
 	}
 	return r
 }
 
 // run gives all that one run shows by itself.
-func (a auditor) run(e *trace.Evidence) (schema.Run, error) {
-	m, err := measure.Measure(e, a.limits, a.jobs)
+func (p *Pass) run(e *trace.Evidence) (schema.Run, error) {
+	m, err := measure.Measure(e, p.Thresholds, p.Jobs)
 	if err != nil {
 		return schema.Run{}, err
 	}
@@ -62,7 +47,7 @@ func (a auditor) run(e *trace.Evidence) (schema.Run, error) {
 		f.Location = rules.Locate(e.Config.Origins, e.Files, "reported."+f.Name, "reported")
 		run.Figures = append(run.Figures, f.Figure)
 	}
-	for _, d := range slices.Concat(ownersDemands(m), a.demands) {
+	for _, d := range slices.Concat(ownersDemands(m), p.Demands) {
 		run.Claims = append(run.Claims, d.answer(m))
 		if d.file.Path != "" && !slices.Contains(run.Files, d.file) {
 			run.Files = append(slices.Clip(run.Files), d.file)

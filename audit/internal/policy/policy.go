@@ -1,4 +1,5 @@
-package audit
+// Package policy applies the reviewer's severities and waivers to findings.
+package policy
 
 import (
 	"cmp"
@@ -15,8 +16,8 @@ import (
 	"github.com/traceaudit/traceaudit/schema"
 )
 
-// checkPolicy finds the ids that name no rule or question. A misspelt one would otherwise change nothing, in silence.
-func checkPolicy(p schema.Policy) error {
+// Check finds the ids that name no rule or question. A misspelt one would otherwise change nothing, in silence.
+func Check(p schema.Policy) error {
 	var ruleIDs []string
 	for _, rule := range rules.All {
 		ruleIDs = append(ruleIDs, rule.ID)
@@ -47,24 +48,24 @@ func checkPolicy(p schema.Policy) error {
 	return first
 }
 
-// regrade gives findings the policy's severities, and drops those that it turns off.
-func regrade(findings []schema.Finding, levels map[string]schema.Severity) []schema.Finding {
+// Regrade gives findings the policy's severities, and drops those that it turns off.
+func Regrade(findings []schema.Finding, levels map[string]schema.Severity) []schema.Finding {
 	for i := range findings {
 		findings[i].Severity = cmp.Or(levels[findings[i].Rule], findings[i].Severity)
 	}
 	return slices.DeleteFunc(findings, func(f schema.Finding) bool { return f.Severity == schema.Off })
 }
 
-// waiverUses lists a policy's waivers, before any run has used them.
-func waiverUses(p schema.Policy) (uses []schema.WaiverUse) {
+// WaiverUses lists a policy's waivers, before any run has used them.
+func WaiverUses(p schema.Policy) (uses []schema.WaiverUse) {
 	for i, w := range p.Waivers {
 		uses = append(uses, schema.WaiverUse{Waiver: w, Location: p.Origins["waivers."+strconv.Itoa(i)]})
 	}
 	return uses
 }
 
-// resetWaivers forgets what the waivers matched, and holds each against the date.
-func resetWaivers(uses []schema.WaiverUse, date string) {
+// ResetWaivers forgets what the waivers matched, and holds each against the date.
+func ResetWaivers(uses []schema.WaiverUse, date string) {
 	for i := range uses {
 		if uses[i].Status, uses[i].Findings = schema.WaiverUnused, 0; uses[i].Expires < date {
 			uses[i].Status = schema.WaiverExpired
@@ -72,8 +73,8 @@ func resetWaivers(uses []schema.WaiverUse, date string) {
 	}
 }
 
-// waive marks the run's findings that a waiver in force accepts.
-func waive(run *schema.Run, uses []schema.WaiverUse) {
+// Waive marks the run's findings that a waiver in force accepts.
+func Waive(run *schema.Run, uses []schema.WaiverUse) {
 	for i := range run.Findings {
 		f := &run.Findings[i]
 		f.Waived, f.Waiver = false, ""

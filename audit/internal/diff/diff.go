@@ -1,4 +1,5 @@
-package audit
+// Package diff names the places where two values differ, by their paths in JSON.
+package diff
 
 import (
 	"bytes"
@@ -11,19 +12,14 @@ import (
 	"github.com/traceaudit/traceaudit/schema"
 )
 
-// Difference is a value that a stored report and a new audit don't share.
+// Difference is a value that two sides don't share. Package audit describes the fields.
 type Difference struct {
-	// Path is the value's place in the JSON report, as in runs[0].cohort.success.
-	Path string
-	// Subject names the file, finding, figure or claim that the value belongs to, where there is one.
-	Subject string
-	// Stored and Found are the two values as JSON, or in a few words for an object or a list. One is empty when
-	// that side lacks the value.
+	Path, Subject string
 	Stored, Found string
 }
 
-// differences compares two values by their JSON, so that it covers whatever a report comes to hold.
-func differences[T any](stored, found T) ([]Difference, error) {
+// Between compares two values by their JSON, so that it covers whatever a report comes to hold.
+func Between[T any](stored, found T) ([]Difference, error) {
 	a, errA := json.Marshal(stored)
 	b, errB := json.Marshal(found)
 	if err := cmp.Or(errA, errB); err != nil {
@@ -119,18 +115,14 @@ func identities(list []json.RawMessage) []identity {
 			Rule, ID, Name, Path string
 			Files                []schema.File
 		}
-		if json.Unmarshal(value, &element) == nil {
-			all[i] = identity{cmp.Or(element.Rule, element.ID, element.Name, element.Path), mainPath(element.Files)}
+		if json.Unmarshal(value, &element) != nil {
+			continue
+		}
+		if all[i].name = cmp.Or(element.Rule, element.ID, element.Name, element.Path); len(element.Files) > 0 {
+			all[i].file = element.Files[0].Path
 		}
 	}
 	return all
-}
-
-func mainPath(files []schema.File) string {
-	if len(files) == 0 {
-		return ""
-	}
-	return files[0].Path
 }
 
 func abridged(value json.RawMessage) string {

@@ -1,4 +1,5 @@
-package audit
+// Package locate gives a report's findings and errors the places that a code host can point at.
+package locate
 
 import (
 	"os"
@@ -10,9 +11,9 @@ import (
 	"github.com/traceaudit/traceaudit/schema"
 )
 
-// locate makes a report's locations relative to the working folder, as a code host wants them. It is done once, where
+// Report makes a report's locations relative to the working folder, as a code host wants them. It is done once, where
 // the audit runs, so that a stored report renders the same from anywhere.
-func locate(report *schema.Report) {
+func Report(report *schema.Report) {
 	here := newWorkingFolder()
 	for i := range report.Errors {
 		e := &report.Errors[i]
@@ -40,8 +41,8 @@ func locate(report *schema.Report) {
 	}
 }
 
-// pointAtMainFile gives the run's own location to the findings that were made after locate, and name its main file.
-func pointAtMainFile(run *schema.Run) {
+// AtMainFile gives the run's own location to the findings that were made after [Report], and name its main file.
+func AtMainFile(run *schema.Run) {
 	if len(run.Files) == 0 || run.Location.Path == "" {
 		return
 	}

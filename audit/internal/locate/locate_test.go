@@ -1,4 +1,4 @@
-package audit
+package locate
 
 import (
 	"os"
@@ -34,7 +34,7 @@ func TestLocationsAreRelativeInsideTheWorkingFolder(t *testing.T) {
 func TestAnErrorPointsAtItsLine(t *testing.T) {
 	for message, want := range map[string]schema.Location{
 		"t.jsonl:7: cause: more. Mend.": {Path: "t.jsonl", Line: 7},
-		"audit.go:3: cause. Mend.":      {Path: "audit.go", Line: 3},
+		"locate.go:3: cause. Mend.":     {Path: "locate.go", Line: 3},
 		"t.jsonl: row 7: cause. Mend.":  {Path: "t.jsonl"},
 		"a cause at 10:30: it. Mend.":   {Path: "t.jsonl"},
 	} {

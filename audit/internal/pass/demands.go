@@ -1,6 +1,7 @@
-package audit
+package pass
 
 import (
+	"fmt"
 	"path/filepath"
 	"strconv"
 
@@ -12,8 +13,8 @@ import (
 	"github.com/traceaudit/traceaudit/schema"
 )
 
-// demand is a claim that is put to a run.
-type demand struct {
+// Demand is a claim that is put to a run.
+type Demand struct {
 	claim    schema.Claim
 	required bool
 	location schema.Location
@@ -22,12 +23,15 @@ type demand struct {
 	file    schema.File
 }
 
-// buyersDemands reads the claims of a policy, once for all runs. It rewrites their schedules' paths, which are
+// String gives all that the answers to the demand depend on, for the key of a cache.
+func (d Demand) String() string { return fmt.Sprintf("%#v %#v %#v", d.claim, d.location, d.file) }
+
+// BuyersDemands reads the claims of a policy, once for all runs. It rewrites their schedules' paths, which are
 // relative to the policy's file, so that a report's copy of the policy finds them too.
-func buyersDemands(p *schema.Policy, limits store.Limits) (demands []demand, err error) {
+func BuyersDemands(p *schema.Policy, limits store.Limits) (demands []Demand, err error) {
 	p.Claims = append([]schema.Claim(nil), p.Claims...)
 	for i := range p.Claims {
-		d := demand{required: true, location: p.Origins["claims."+strconv.Itoa(i)]}
+		d := Demand{required: true, location: p.Origins["claims."+strconv.Itoa(i)]}
 		if schedule := &p.Claims[i].Arrival.Schedule; *schedule != "" {
 			if !filepath.IsAbs(*schedule) {
 				*schedule = filepath.ToSlash(filepath.Join(filepath.Dir(d.location.Path), *schedule))
@@ -56,9 +60,9 @@ func readTraffic(path string, limits store.Limits) (*schema.Demand, schema.File,
 }
 
 // ownersDemands lists the claims of a run's own config.
-func ownersDemands(m *measure.Run) (demands []demand) {
+func ownersDemands(m *measure.Run) (demands []Demand) {
 	for i, claim := range m.Config.Claims {
-		demands = append(demands, demand{
+		demands = append(demands, Demand{
 			claim: named(claim, "claim-", i), traffic: measure.DemandOf(m.Demands[claim.Arrival.Schedule]),
 			location: rules.Locate(m.Config.Origins, m.Files, "claims."+strconv.Itoa(i), "claims"),
 		})
@@ -73,7 +77,7 @@ func named(claim schema.Claim, prefix string, i int) schema.Claim {
 	return claim
 }
 
-func (d demand) answer(m *measure.Run) schema.ClaimAnswer {
+func (d Demand) answer(m *measure.Run) schema.ClaimAnswer {
 	answer := claims.Answer(m, d.claim, d.traffic)
 	answer.Required, answer.Location = d.required, d.location
 	return answer
