@@ -3,8 +3,11 @@ package audit_test
 import (
 	"encoding/json"
 	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/traceaudit/traceaudit/audit"
@@ -80,5 +83,18 @@ func TestVerifyNamesOneEditOnce(t *testing.T) {
 		if all := slices.Concat(v.Values, v.Files); len(all) == 0 || all[0].Path != want || len(v.Values) > 1 {
 			t.Errorf("want %s, got %+v", want, all)
 		}
+	}
+}
+
+func TestVerifyTakesNoEndpointFromAReport(t *testing.T) {
+	server := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { t.Error("the report's server was asked") }))
+	defer server.Close()
+	t.Setenv("AWS_ACCESS_KEY_ID", "id")
+	t.Setenv("AWS_SECRET_ACCESS_KEY", "secret")
+	t.Setenv("AWS_EC2_METADATA_DISABLED", "true")
+	r := reportOf(t, threeRepeats(t)...)
+	r.Settings.Paths = []string{"s3://b/runs?endpoint=" + server.URL}
+	if _, err := audit.Verify(t.Context(), r, audit.VerifyOptions{}); err == nil || !strings.Contains(err.Error(), "a bucket's options") {
+		t.Errorf("got %v", err)
 	}
 }

@@ -12,15 +12,20 @@ import (
 	"time"
 
 	"github.com/traceaudit/traceaudit/audit/internal/diff"
+	"github.com/traceaudit/traceaudit/audit/internal/store"
 	"github.com/traceaudit/traceaudit/audit/internal/verify"
 	"github.com/traceaudit/traceaudit/schema"
 )
 
-// VerifyOptions are the settings of a verification. They are as in [Options]; all others come from the report.
+// VerifyOptions are the settings of a verification. Jobs, Stdin and Limits are as in [Options]; the audit's other
+// settings come from the report.
 type VerifyOptions struct {
 	Jobs   int
 	Stdin  io.Reader
 	Limits Limits
+	// JSON is the text that the report was parsed from. Give it for somebody else's report: parsing passes over
+	// unknown keys and letter case, so the text can show values that the parsed report doesn't hold.
+	JSON io.Reader
 }
 
 // Verification is how a stored report compares with a new audit. The report holds when there are no Files and no Values.
@@ -51,6 +56,12 @@ func Verify(ctx context.Context, stored *schema.Report, opts VerifyOptions) (*Ve
 	if err != nil {
 		return nil, err
 	}
+	var unread []diff.Difference
+	if opts.JSON != nil {
+		if unread, err = verify.Unread(opts.JSON, stored); err != nil {
+			return nil, err
+		}
+	}
 	fresh, err := Check(ctx, stored.Settings.Paths, again)
 	if err != nil {
 		// A config or a schedule that is gone or was changed stops a whole audit, and is a difference.
@@ -66,7 +77,9 @@ func Verify(ctx context.Context, stored *schema.Report, opts VerifyOptions) (*Ve
 	if err != nil {
 		return nil, err
 	}
-	return &Verification{Files: exported(verify.ChangedFiles(stored, fresh, true)), Values: exported(values), Notes: verify.Asides(stored, fresh)}, nil
+	return &Verification{
+		Files: exported(verify.ChangedFiles(stored, fresh, true)), Values: exported(append(unread, values...)), Notes: verify.Asides(stored, fresh),
+	}, nil
 }
 
 func exported(found []diff.Difference) (all []Difference) {
@@ -84,6 +97,12 @@ func optionsOf(r *schema.Report, opts VerifyOptions) (Options, error) {
 	}
 	if len(s.Paths) == 0 {
 		return again, errors.New("the report names no evidence under settings.paths. Give one that traceaudit check wrote.")
+	}
+	// A bucket's options could send the verifier's credentials to a server of the report's choosing.
+	if slices.ContainsFunc(s.Paths, func(path string) bool {
+		return strings.HasPrefix(path, store.BucketScheme) && strings.Contains(path, "?")
+	}) {
+		return again, errors.New("the report has a bucket's options under settings.paths, where traceaudit never writes them. Give one that traceaudit check wrote.")
 	}
 	if s.Date != "" {
 		var err error

@@ -1,13 +1,7 @@
 package main
 
 import (
-	"bytes"
-	"compress/gzip"
 	"errors"
-	"fmt"
-	"io"
-	"io/fs"
-	"os"
 
 	"github.com/urfave/cli/v2"
 
@@ -53,7 +47,7 @@ func renderStored(c *cli.Context) error {
 func loadMerged(paths []string) (_ *schema.Report, err error) {
 	reports := make([]*schema.Report, len(paths))
 	for i, path := range paths {
-		if reports[i], err = loadReport(path); err != nil {
+		if reports[i], _, err = loadReport(path); err != nil {
 			return nil, err
 		}
 	}
@@ -61,43 +55,4 @@ func loadMerged(paths []string) (_ *schema.Report, err error) {
 		return reports[0], nil
 	}
 	return audit.Merge(reports...)
-}
-
-// loadReport takes the path - for standard input.
-func loadReport(path string) (*schema.Report, error) {
-	data, err := readStored(path)
-	if cause, ok := errors.AsType[*fs.PathError](err); ok {
-		err = cause.Err
-	}
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w. Give a file that traceaudit check --format json wrote.", path, err)
-	}
-	return schema.ParseReport(path, data)
-}
-
-func readStored(path string) (data []byte, err error) {
-	file := os.Stdin
-	if path != "-" {
-		if file, err = os.Open(path); err != nil {
-			return nil, err
-		}
-		defer file.Close()
-	}
-	if data, err = readBounded(file); err != nil || !bytes.HasPrefix(data, []byte("\x1f\x8b")) {
-		return data, err
-	}
-	text, err := gzip.NewReader(bytes.NewReader(data))
-	if err != nil {
-		return nil, err
-	}
-	return readBounded(text)
-}
-
-func readBounded(r io.Reader) ([]byte, error) {
-	const largest = 2 << 30
-	data, err := io.ReadAll(io.LimitReader(r, largest))
-	if err == nil && int64(len(data)) == largest {
-		err = errors.New("the report is over 2 GiB")
-	}
-	return data, err
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
@@ -52,10 +53,15 @@ func verify(c *cli.Context) error {
 	if path != "-" && !isatty.IsTerminal(os.Stdin.Fd()) {
 		opts.Stdin = os.Stdin
 	}
-	stored, err := untilInterrupted(c.Context, "Nothing was verified.", func() (*schema.Report, error) { return loadReport(path) })
+	var text []byte
+	stored, err := untilInterrupted(c.Context, "Nothing was verified.", func() (r *schema.Report, err error) {
+		r, text, err = loadReport(path)
+		return r, err
+	})
 	if err != nil {
 		return err
 	}
+	opts.JSON = bytes.NewReader(text)
 	folder, err := evidenceFolder(stored, filepath.Dir(path))
 	if err == nil {
 		err = os.Chdir(folder)
