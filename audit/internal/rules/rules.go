@@ -2,6 +2,7 @@
 package rules
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -59,14 +60,22 @@ func Conclude(run *schema.Run, required []string) {
 
 // Sort puts the worst findings first, and waived ones last.
 func Sort(findings []schema.Finding) {
-	place := func(f schema.Finding) int {
-		level := slices.Index([]schema.Severity{schema.Error, schema.Warning, schema.Note}, f.Severity)
+	levels := []schema.Severity{schema.Error, schema.Warning, schema.Note}
+	rank := func(f schema.Finding) int {
 		if f.Waived {
-			level += 3
+			return len(levels) + slices.Index(levels, f.Severity)
 		}
-		return level*len(All) + slices.IndexFunc(All, func(r Rule) bool { return r.ID == f.Rule })
+		return slices.Index(levels, f.Severity)
 	}
-	slices.SortStableFunc(findings, func(a, b schema.Finding) int { return place(a) - place(b) })
+	slices.SortStableFunc(findings, func(a, b schema.Finding) int { return cmp.Or(rank(a)-rank(b), placeOf(a.Rule)-placeOf(b.Rule)) })
+}
+
+// placeOf is a rule's index in All. It is len(All) for a rule of a later release, which a stored report may hold.
+func placeOf(id string) int {
+	if at := slices.IndexFunc(All, func(r Rule) bool { return r.ID == id }); at >= 0 {
+		return at
+	}
+	return len(All)
 }
 
 // finding is what a rule says; the rest of a schema.Finding follows from the rule and the run.

@@ -21,8 +21,11 @@ func Verdict(run *schema.Run) string {
 		}
 	}
 	if len(run.Findings) > 0 && run.Findings[0].Severity == schema.Error && !run.Findings[0].Waived {
-		worst := All[slices.IndexFunc(All, func(r Rule) bool { return r.ID == run.Findings[0].Rule })]
-		return say.Sentence(shown + "; " + worst.gist)
+		gist := "the evidence has an error"
+		if at := placeOf(run.Findings[0].Rule); at < len(All) {
+			gist = All[at].gist
+		}
+		return say.Sentence(shown + "; " + gist)
 	}
 	switch {
 	case fired(backlogGrowth):
