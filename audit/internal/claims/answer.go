@@ -27,6 +27,9 @@ func Answer(run *measure.Run, claim schema.Claim, traffic *schema.Demand) schema
 	return answer
 }
 
+// roundingError keeps a share that equals the attainment from missing it.
+const roundingError = 1e-12
+
 // trial is a run on trial for a claim.
 type trial struct {
 	run            *measure.Run
@@ -66,9 +69,15 @@ func (t trial) answer() schema.Answer {
 	if a.Total() == 0 {
 		return undecided("No request was sent.")
 	}
-	if a.Best() < t.attainment-1e-12 {
-		missed := fmt.Sprintf("At %s, %s of %s %s; the claim needs %v.", load.offered, t.share(a.Best(), a.Open > 0, "at most "),
-			say.Of(a.Total(), "request"), t.goal(), schema.Share(t.attainment))
+	outcome := func(bound string, share float64) string {
+		if a.Open == 0 {
+			bound = ""
+		}
+		return fmt.Sprintf("At %s, %s%v of %s %s; the claim needs %v.",
+			load.offered, bound, schema.Share(share), say.Of(a.Total(), "request"), t.goal(), schema.Share(t.attainment))
+	}
+	if a.Best() < t.attainment-roundingError {
+		missed := outcome("at most ", a.Best())
 		if len(load.heavier) == 0 {
 			return schema.Answer{Status: schema.Contradicted, Reason: missed}
 		}
@@ -77,15 +86,7 @@ func (t trial) answer() schema.Answer {
 	if doubts := slices.Concat(load.lighter, t.doubts(a)); len(doubts) > 0 {
 		return undecided("%s", say.Sentence(strings.Join(doubts, "; ")))
 	}
-	return schema.Answer{Status: schema.Supported, Reason: fmt.Sprintf("At %s, %s of %s %s; the claim needs %v.",
-		load.offered, t.share(a.Worst(), a.Open > 0, "at least "), say.Of(a.Total(), "request"), t.goal(), schema.Share(t.attainment))}
-}
-
-func (trial) share(value float64, bound bool, side string) string {
-	if bound {
-		return side + schema.Share(value).String()
-	}
-	return schema.Share(value).String()
+	return schema.Answer{Status: schema.Supported, Reason: outcome("at least ", a.Worst())}
 }
 
 func (t trial) goal() string {
@@ -101,7 +102,7 @@ func (t trial) doubts(a measure.Attainment) (doubts []string) {
 	if run.HidesFailures() {
 		doubts = append(doubts, "the format drops failed requests")
 	}
-	if a.Worst() < t.attainment-1e-12 {
+	if a.Worst() < t.attainment-roundingError {
 		doubts = append(doubts, fmt.Sprintf("it hangs on %s of which the evidence can't tell: between %v and %v %s, and the claim needs %v",
 			say.Of(a.Open, "request"), schema.Share(a.Worst()), schema.Share(a.Best()), t.goal(), schema.Share(t.attainment)))
 	}

@@ -71,9 +71,10 @@ func (t trial) compareArrivals() (c comparison, wrongKind string) {
 
 	cv, seen := run.Spacing.CV().Get()
 	// A measured CV is never exactly the claim's.
+	const measuredSlack = 0.1
 	slack := 1e-9
 	if run.Spacing.Mismatch || !run.Spacing.Declared.IsKnown() || t.demand != nil {
-		slack = 0.1 * max(wantedCV.Or(1), 1)
+		slack = measuredSlack * max(wantedCV.Or(1), 1)
 	}
 	switch {
 	case !seen:
@@ -99,7 +100,8 @@ func (t trial) comparePeaks(c *comparison) {
 	}
 	second, wanted := t.tested.PeakSecond, t.demand.PeakSecond
 	// Jitter moves a request or two across the edge of any second.
-	c.note(t.below(second+2, wanted), t.below(wanted+2, second), "the busiest second had %v, not %v", second, wanted)
+	const jitter = 2
+	c.note(t.below(second+jitter, wanted), t.below(wanted+jitter, second), "the busiest second had %v, not %v", second, wanted)
 	if wanted, ok := t.demand.PeakMinute.Get(); ok {
 		minute := t.tested.PeakMinute.Or(t.tested.MeanRate)
 		c.note(t.below(minute, wanted), t.below(wanted, minute), "the busiest minute had %v, not %v", minute, wanted)
@@ -128,7 +130,9 @@ func (t trial) comparePopulations() (c comparison, wrongKind string) {
 	c.note(false, most > float64(wanted), "the concurrency was %s, not %s", say.Number(most), say.Count(wanted))
 
 	think, wantedThink := run.Config.Arrival.ThinkTime.Or(0), t.claim.Arrival.ThinkTime.Or(0)
-	if seen, ok := run.Population.ThinkTime.Get(); ok && think > 0 && (seen < 0.8*think || seen > 1.25*think) {
+	// The declared think time stands while the pauses seen are within this factor of it.
+	const kept = 1.25
+	if seen, ok := run.Population.ThinkTime.Get(); ok && think > 0 && (seen < 1/kept*think || seen > kept*think) {
 		think = seen
 	}
 	c.note(think > wantedThink, think < wantedThink, "the think time was %v, not %v", think, wantedThink)

@@ -4,6 +4,7 @@ package claims
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/traceaudit/traceaudit/audit/internal/measure"
 	"github.com/traceaudit/traceaudit/audit/internal/say"
@@ -82,21 +83,22 @@ func fellShort(ask, format string, args ...any) schema.Coverage {
 
 // AskForRows asks for the trace, by the tool's own setting where it has one.
 func AskForRows(run *measure.Run) string {
-	return withSetting("Supply a row for each request, with its send time, end time and outcome", run.Habits.Recording.Rows)
+	return WithSetting("Supply a row for each request, with its send time, end time and outcome.", run.Habits.Recording.Rows)
 }
 
 func askForSendTimes(run *measure.Run) string {
 	if !run.HasRows {
 		return AskForRows(run)
 	}
-	return withSetting("Supply the time at which each request was sent", run.Habits.Recording.SendTimes)
+	return WithSetting("Supply the time at which each request was sent.", run.Habits.Recording.SendTimes)
 }
 
-func withSetting(ask, setting string) string {
+// WithSetting ends an ask with the tool's own setting for what it wants, where there is one. The letter reads it back.
+func WithSetting(ask, setting string) string {
 	if setting == "" {
-		return ask + "."
+		return ask
 	}
-	return ask + " (" + setting + ")."
+	return strings.TrimSuffix(ask, ".") + " (" + setting + ")."
 }
 
 func allOutcomes(run *measure.Run) schema.Coverage {
@@ -148,12 +150,14 @@ func burstRecovery(run *measure.Run) schema.Coverage {
 }
 
 func sustainedLoad(run *measure.Run) schema.Coverage {
-	const ask, long = "Hold the load for at least 10 minutes.", 600
+	const ask = "Hold the load for at least 10 minutes."
+	// The last send of a ten-minute run comes a little before its end.
+	const longEnough = 600 * 0.995
 	lasted, known := run.Observed.Duration.Get()
 	switch {
 	case !known:
 		return untested(ask, "Nothing shows how long the load lasted.")
-	case lasted >= long*0.995:
+	case lasted >= longEnough:
 		return tested("The load lasted %v.", lasted)
 	case run.Backlog.Grew.Is(false):
 		return untested(ask, "The load lasted %v. No growth of the backlog was seen in that time, which is too short to show stability.", lasted)

@@ -68,7 +68,10 @@ func perSecond(v float64) string { return strconv.FormatFloat(v, 'g', 6, 64) + "
 func seconds(v float64) string   { return schema.Seconds(v).String() }
 func measured(v float64) string  { return strings.TrimSuffix(schema.Rate(v).String(), "/s") }
 
-const lengthTolerance = 0.25
+const (
+	lengthTolerance = 0.25
+	unmeasured      = "as declared, or unknown"
+)
 
 // Means of token counts and the CV of gaps are noisy, so that honest repeats need a wide tolerance.
 var conditions = []condition{
@@ -83,17 +86,17 @@ var conditions = []condition{
 	{key: ThinkTime, label: "think time", show: seconds},
 	{key: requests, label: "requests at once"},
 	{key: offeredLoad, label: "load really offered", absent: "no departure seen"},
-	{key: offeredRate, label: "rate sent", show: func(v float64) string { return schema.Rate(v).String() }, tolerance: 0.05, follows: []string{Rate}, absent: "as declared, or unknown"},
-	{key: offeredCV, label: "CV of the sends", show: measured, tolerance: 0.25, follows: []string{CV, Pattern}, absent: "as declared, or unknown"},
-	{key: offeredInFlight, label: "mean in flight", show: measured, tolerance: 0.1, follows: []string{Concurrency}, absent: "as declared, or unknown"},
+	{key: offeredRate, label: "rate sent", show: func(v float64) string { return schema.Rate(v).String() }, tolerance: 0.05, follows: []string{Rate}, absent: unmeasured},
+	{key: offeredCV, label: "CV of the sends", show: measured, tolerance: 0.25, follows: []string{CV, Pattern}, absent: unmeasured},
+	{key: offeredInFlight, label: "mean in flight", show: measured, tolerance: 0.1, follows: []string{Concurrency}, absent: unmeasured},
 	{key: Model, label: "model"},
 	{key: Revision, label: "revision", follows: []string{Model}},
 	{key: Precision, label: "precision"},
 	{key: Dataset, label: "dataset"},
 	{key: InputTokens, label: "input tokens"},
 	{key: OutputTokens, label: "output tokens"},
-	{key: measuredInput, label: "mean input tokens", show: measured, tolerance: lengthTolerance, follows: []string{InputTokens, Dataset}, absent: "as declared, or unknown"},
-	{key: measuredOutput, label: "mean output tokens", show: measured, tolerance: lengthTolerance, follows: []string{OutputTokens, Dataset}, absent: "as declared, or unknown"},
+	{key: measuredInput, label: "mean input tokens", show: measured, tolerance: lengthTolerance, follows: []string{InputTokens, Dataset}, absent: unmeasured},
+	{key: measuredOutput, label: "mean output tokens", show: measured, tolerance: lengthTolerance, follows: []string{OutputTokens, Dataset}, absent: unmeasured},
 	{key: SLO, label: "SLO"},
 	{key: SLO + ".ttft", label: "TTFT SLO", show: seconds, follows: []string{SLO}, absent: "none stated"},
 	{key: SLO + ".tpot", label: "TPOT SLO", show: seconds, follows: []string{SLO}, absent: "none stated"},

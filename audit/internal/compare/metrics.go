@@ -2,7 +2,6 @@ package compare
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -57,7 +56,7 @@ func metricsOf(entries []Entry) []schema.Metric {
 	metrics := slices.DeleteFunc(slices.Clone(rateMetrics), func(m schema.Metric) bool { return !present[m.Key] })
 	for _, timing := range timings {
 		var statistics []string
-		for key := range maps.Keys(present) {
+		for key := range present {
 			if statistic, ok := strings.CutPrefix(key, timing.key+"."); ok {
 				statistics = append(statistics, statistic)
 			}
@@ -76,7 +75,7 @@ func metricsOf(entries []Entry) []schema.Metric {
 	return append(metrics, standingMetrics...)
 }
 
-// position orders statistics from the most typical value to the most extreme.
+// position orders statistics: the median, the mean, the upper percentiles and the maximum, then the lower ones and the minimum.
 func position(statistic string) float64 {
 	if rank, err := strconv.ParseFloat(strings.TrimPrefix(statistic, "p"), 64); err == nil {
 		if rank < 50 {

@@ -141,10 +141,11 @@ func (e *Entry) observeLengths(run *schema.Run, checks Checks) {
 
 // setSpacing names the two usual spacings, since jitter and chance would part their repeats by any tolerance.
 func (e *Entry) setSpacing(cv schema.Optional[float64]) {
+	const constantBelow, poissonAbove, poissonBelow = 0.2, 0.75, 1.3
 	switch v, ok := cv.Get(); {
-	case ok && v < 0.2:
+	case ok && v < constantBelow:
 		e.Conditions[offeredCV] = schema.Condition{Text: "near 0"}
-	case v > 0.75 && v < 1.3:
+	case v > poissonAbove && v < poissonBelow:
 		e.Conditions[offeredCV] = schema.Condition{Text: "near 1"}
 	default:
 		e.set(offeredCV, cv)

@@ -157,8 +157,7 @@ func (r *reader) unitOf(c column, own unit, stated string) unit {
 	if own.dimension == anyRate && c.unit.isRate() {
 		u.dimension = c.unit.dimension
 	}
-	figures := slices.DeleteFunc(slices.Clone(r.columns), func(c column) bool { return c.role != figure })
-	if stated == "" || len(figures) > 1 {
+	if stated == "" || r.figureColumns() > 1 {
 		return u
 	}
 	rest, said := cutUnit(wordsOf(stated))

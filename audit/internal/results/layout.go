@@ -17,26 +17,22 @@ import (
 // settleColumns decides on the columns that no name gave away.
 func (r *reader) settleColumns() error {
 	var kept, left []string
-	figures := 0
 	for k := range r.columns {
 		c := &r.columns[k]
-		if c.role == figure {
-			figures++
-		}
 		if c.role == unread && r.partsRows(k) {
 			c.role, c.key = textCondition, ownKey(c.header)
 		}
 		if c.role == numberCondition && slices.ContainsFunc(r.columns[:k], func(other column) bool { return other.key == c.key }) {
 			return fmt.Errorf("%s: %q gives a condition that an earlier column gives too. Remove one of them.", r.path, c.header)
 		}
-		if name, u := cutUnit(wordsOf(c.header)); name == "" && u.dimension == requestRate && !r.has(compare.Rate) {
+		if name, u := cutUnit(wordsOf(c.header)); name == "" && u.dimension == requestRate && r.indexOf(compare.Rate) < 0 {
 			return fmt.Errorf(`%s: %q may be the load or the result. Call it "Request rate (req/s)" or "Throughput (req/s)".`, r.path, c.header)
 		}
 		numeric := c.role == figure || c.role == numberCondition
 		r.decimalPoints = r.decimalPoints || numeric && slices.ContainsFunc(r.rows, func(row row) bool { return pointNumber().MatchString(row.cells[k]) })
 	}
 	for _, c := range r.columns {
-		if header := strconv.Quote(find.Redact(c.header)); c.role == unread || c.role == unitColumn && figures > 1 {
+		if header := strconv.Quote(find.Redact(c.header)); c.role == unread || c.role == unitColumn && r.figureColumns() > 1 {
 			left = append(left, header)
 		} else if strings.HasPrefix(c.key, compare.Column) {
 			kept = append(kept, header)
@@ -51,8 +47,8 @@ func (r *reader) settleColumns() error {
 	return nil
 }
 
-func (r *reader) has(key string) bool {
-	return slices.ContainsFunc(r.columns, func(c column) bool { return c.key == key })
+func (r *reader) indexOf(key string) int {
+	return slices.IndexFunc(r.columns, func(c column) bool { return c.key == key })
 }
 
 // mayBeCondition is false for a column that describes its row, and for one that is plainly a result.
@@ -74,7 +70,7 @@ func (r *reader) partsRows(k int) bool {
 	if words == "" || asides().MatchString(words) {
 		return false
 	}
-	name := slices.IndexFunc(r.columns, func(c column) bool { return c.key == compare.Name })
+	name := r.indexOf(compare.Name)
 	labels, first, varies, numbers := map[string]int{}, map[string]string{}, false, false
 	for _, row := range r.rows {
 		cell, system := row.cells[k], ""
@@ -97,7 +93,7 @@ var totals = whole(`(grand |sub ?)?total|sum|average|mean|geomean`)
 
 // leaveOutTotals removes the rows that sum up others, which would otherwise be ranked as systems.
 func (r *reader) leaveOutTotals() {
-	name := slices.IndexFunc(r.columns, func(c column) bool { return c.key == compare.Name })
+	name := r.indexOf(compare.Name)
 	r.rows = slices.DeleteFunc(slices.Clone(r.rows), func(row row) bool {
 		sums := name >= 0 && len(r.rows) > 1 && totals().MatchString(wordsOf(row.cells[name]))
 		if sums {

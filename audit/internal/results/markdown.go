@@ -40,7 +40,7 @@ func readPage(f *store.File) (sheets []sheet, err error) {
 		switch top := headerAmong(lines); {
 		case top >= 0: // also in a heading, which is what a line of dashes makes of the table above it
 			s, err := sheetOf(f.Path, heading, lineOf(node, page)+top, lines[top:], seen)
-			if sheets = append(sheets, s); s.hasFigures() && ast.IsParagraph(node) {
+			if sheets = append(sheets, s); s.figureColumns() > 0 && ast.IsParagraph(node) {
 				afterFigures = node.NextSibling()
 			}
 			return ast.WalkContinue, err
@@ -85,7 +85,7 @@ func sheetOf(path, heading string, firstLine int, lines []string, seen func(mark
 		for k, cell := range cells {
 			if k < len(r.cells) {
 				r.cells[k] = seen(cell)
-			} else if strings.TrimSpace(cell) != "" && s.hasFigures() {
+			} else if strings.TrimSpace(cell) != "" && s.figureColumns() > 0 {
 				return s, fmt.Errorf(`%s: the row has %d cells and the header %d. Write a | inside a cell as \|.`, r.place, len(cells), len(s.columns))
 			}
 		}

@@ -31,8 +31,13 @@ type sheet struct {
 	section string
 }
 
-func (s sheet) hasFigures() bool {
-	return slices.ContainsFunc(s.columns, func(c column) bool { return c.role == figure })
+func (s sheet) figureColumns() (n int) {
+	for _, c := range s.columns {
+		if c.role == figure {
+			n++
+		}
+	}
+	return n
 }
 
 type row struct {
@@ -64,10 +69,11 @@ func Holds(f *store.File, head *table.Sniff) bool {
 			continue
 		}
 		// A single request can have a latency, or tokens per second, but no percentile and no goodput.
-		if figures = true; c.key == compare.Goodput || c.key == compare.Failures || c.unit.dimension == requestRate ||
-			strings.Contains(c.key, ".") && !strings.HasSuffix(c.key, compare.Unspecified) && !strings.HasPrefix(c.key, "itl.") {
+		statistic := strings.Contains(c.key, ".") && !strings.HasSuffix(c.key, compare.Unspecified) && !strings.HasPrefix(c.key, "itl.")
+		if statistic || c.key == compare.Goodput || c.key == compare.Failures || c.unit.dimension == requestRate {
 			return true
 		}
+		figures = true
 	}
 	return figures && source.Survey(f, nil) != source.Requests
 }
@@ -84,7 +90,7 @@ func Read(f *store.File) (*Table, error) {
 	}
 	t := &Table{}
 	sheets = slices.DeleteFunc(sheets, func(s sheet) bool {
-		idle := len(s.rows) == 0 || !s.hasFigures()
+		idle := len(s.rows) == 0 || s.figureColumns() == 0
 		if idle {
 			t.Notes = append(t.Notes, fmt.Sprintf("%s: the table %q has no figures, and was not read.", f.Path, s.section))
 		}

@@ -15,14 +15,15 @@ func figuresWhere(run *measure.Run, keep func(f measure.Figure) bool) (figures [
 			figures = append(figures, f)
 		}
 	}
-	prominence := func(f measure.Figure) int {
+	leastQuotedFirst := []string{"mean", "p50", "p95", "p99"}
+	place := func(f measure.Figure) int {
 		if f.Kind != measure.LatencyFigure {
 			return 0
 		}
 		_, statistic, _ := strings.Cut(f.Name, ".")
-		return 4 - slices.Index([]string{"mean", "p50", "p95", "p99"}, statistic)
+		return len(leastQuotedFirst) - slices.Index(leastQuotedFirst, statistic)
 	}
-	slices.SortStableFunc(figures, func(a, b measure.Figure) int { return prominence(a) - prominence(b) })
+	slices.SortStableFunc(figures, func(a, b measure.Figure) int { return place(a) - place(b) })
 	return figures
 }
 

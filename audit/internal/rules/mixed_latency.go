@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/traceaudit/traceaudit/audit/internal/claims"
 	"github.com/traceaudit/traceaudit/audit/internal/measure"
 	"github.com/traceaudit/traceaudit/audit/internal/say"
 	"github.com/traceaudit/traceaudit/schema"
@@ -55,5 +56,5 @@ func unlabelledMix(run *measure.Run) *finding {
 		return nil
 	}
 	return found("This tool mixes failures into its latencies, and %v of the requests failed. Without rows, how far that moves the reported %s is unknown.",
-		failures, spoken(figures[0])).as(schema.Warning).ask(separateLatencies).by(run.Habits.Recording.Rows).at(reportedKeys(figures[0])...)
+		failures, spoken(figures[0])).as(schema.Warning).ask("%s", claims.WithSetting(separateLatencies, run.Habits.Recording.Rows)).at(reportedKeys(figures[0])...)
 }

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"github.com/traceaudit/traceaudit/audit/internal/claims"
 	"github.com/traceaudit/traceaudit/audit/internal/measure"
 	"github.com/traceaudit/traceaudit/audit/internal/say"
 	"github.com/traceaudit/traceaudit/schema"
@@ -32,6 +33,6 @@ var outcomesUnrecorded = Rule{
 		default:
 			return nil
 		}
-		return f.ask("Supply the number of requests sent, and how each one ended.").by(run.Habits.Recording.Failures)
+		return f.ask("%s", claims.WithSetting("Supply the number of requests sent, and how each one ended.", run.Habits.Recording.Failures))
 	},
 }

@@ -14,7 +14,6 @@ var retries = Rule{
 	Mend:  "Publish the share of requests that succeeded at the first attempt.",
 	gist:  "some took retries",
 	check: func(run *measure.Run) *finding {
-		const ask = "State the retry policy, and whether retries are billed."
 		if n := run.Faults.UntiedRetries; n > 0 {
 			return found("%s %s no request id, so each is counted as a request of its own.",
 				say.Of(n, "retry"), say.Verb(n, "has", "have")).ask("Supply the request id of every attempt.")
@@ -24,6 +23,6 @@ var retries = Rule{
 			return nil
 		}
 		return found("%s took %s. Each is timed from its first send, and has its last attempt's outcome.",
-			say.Of(run.Seen(), "request"), say.Of(n, "retry")).ask(ask)
+			say.Of(run.Seen(), "request"), say.Of(n, "retry")).ask("State the retry policy, and whether retries are billed.")
 	},
 }

@@ -100,14 +100,6 @@ func (f *finding) ask(format string, args ...any) *finding {
 	return f
 }
 
-// by names the tool's own setting for what the ask wants, where there is one.
-func (f *finding) by(setting string) *finding {
-	if setting != "" {
-		f.Ask = strings.TrimSuffix(f.Ask, ".") + " (" + setting + ")."
-	}
-	return f
-}
-
 func (f *finding) at(keys ...string) *finding {
 	f.keys = keys
 	return f
