@@ -2,7 +2,6 @@ package report
 
 import (
 	"bufio"
-	"encoding/json"
 	"fmt"
 	"io"
 
@@ -45,7 +44,5 @@ func WriteComparison(w io.Writer, c *schema.Comparison, format Format, opts Opti
 }
 
 func writeComparisonJSON(w *bufio.Writer, c *schema.Comparison, _ Options) error {
-	encoder := json.NewEncoder(w)
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(c)
+	return writeIndented(w, c)
 }

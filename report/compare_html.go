@@ -14,18 +14,13 @@ import (
 // comparisonPage is the body of a comparison's page.
 type comparisonPage struct {
 	Verdict, Tone string
-	Facts         []pageFact
+	Facts         []fact
 	Findings      []findingView
 	FindingsNote  string
 	Groups        []pageGroup
 	GroupsNote    string
 	Notes         []string
 	NotesNote     string
-}
-
-type pageFact struct {
-	Label string
-	Lines []string
 }
 
 type pageGroup struct {
@@ -37,12 +32,9 @@ type pageGroup struct {
 
 func writeComparisonHTML(w *bufio.Writer, c *schema.Comparison, opts Options) error {
 	v := viewOfComparison(c, opts.Details)
-	page := comparisonPage{Verdict: c.Verdict, Tone: "note"}
+	page := comparisonPage{Verdict: c.Verdict, Tone: "note", Facts: v.facts}
 	if !c.Passed {
 		page.Tone = status(false)
-	}
-	for _, f := range v.facts {
-		page.Facts = append(page.Facts, pageFact{f.label, f.lines})
 	}
 	page.Findings, page.FindingsNote = firstOf(v.findings, longestList)
 	page.Notes, page.NotesNote = firstOf(v.notes, longestList)

@@ -2,23 +2,19 @@ package report
 
 import (
 	"bufio"
-	"strings"
 
 	"github.com/traceaudit/traceaudit/schema"
 )
 
 // writeComparisonMarkdown puts the findings before the groups, so that a size limit never cuts them and leaves a table.
 func writeComparisonMarkdown(w *bufio.Writer, c *schema.Comparison, opts Options) error {
-	s, v := newMDSheet(commentLimit-omissionsRoom), viewOfComparison(c, opts.Details)
-	if opts.Details {
-		s.room = summaryLimit - omissionsRoom
-	}
+	s, v := newMDSheet(roomFor(opts)), viewOfComparison(c, opts.Details)
 	s.paragraph("## traceaudit: comparison")
 	s.paragraph(inert(c.Verdict, longestSentence))
 	var facts, findings []string
 	for _, f := range v.facts {
-		for _, text := range f.lines {
-			facts = append(facts, "- **"+f.label+":** "+inert(text, longestSentence))
+		for _, text := range f.Lines {
+			facts = append(facts, "- **"+f.Label+":** "+inert(text, longestSentence))
 		}
 	}
 	for _, f := range v.findings {
@@ -39,6 +35,5 @@ func writeComparisonMarkdown(w *bufio.Writer, c *schema.Comparison, opts Options
 		s.table("test", g.tests)
 		s.list("", "remark", bullets(g.remarks))
 	}
-	_, _ = w.WriteString(strings.TrimRight(s.text.String()+s.omissions(), "\n") + "\n")
-	return s.err
+	return s.finish(w)
 }

@@ -15,11 +15,7 @@ func writeComparisonText(w *bufio.Writer, c *schema.Comparison, opts Options) er
 	t.hang("", 0, c.Verdict)
 	t.println("")
 	for _, f := range v.facts {
-		label := f.label
-		for _, text := range f.lines {
-			t.hang(label, labelWidth, text)
-			label = ""
-		}
+		t.lines(f.Label, f.Lines)
 	}
 	for _, g := range v.groups {
 		if err := t.group(g); err != nil {
@@ -74,7 +70,7 @@ func fitted(g grid, longestName int) (parts []grid) {
 	if len(g.rows) == 0 {
 		return nil
 	}
-	const gap, numberedName = 2, len("[100] (!)")
+	const gap, numberedName = len(columnGap), len("[100] (!)")
 	width := func(column int) int {
 		widest := twwidth.Width(g.header[column])
 		for _, row := range g.rows {

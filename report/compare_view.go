@@ -38,15 +38,15 @@ func viewOfComparison(c *schema.Comparison, details bool) comparisonView {
 	reported, recomputed := sourcesOf(c, details)
 	assumed := assumedByAll(c.Groups)
 	for _, f := range []fact{
-		{label: "Not read", lines: line(unread...)},
-		{label: "Compared", lines: line(strings.Join(c.By, ", "))},
-		{label: "Different", lines: differences},
-		{label: "Alike", lines: line(strings.Join(c.Shared, ", "))},
-		{label: "Assumed", lines: line(when(len(assumed) > 0, "alike, since no row declares them: "+strings.Join(assumed, ", ")))},
-		{label: "Figures", lines: line(when(reported && !recomputed, "all as reported by their owners; none could be recomputed") +
+		{"Not read", line(unread...)},
+		{"Compared", line(strings.Join(c.By, ", "))},
+		{"Different", differences},
+		{"Alike", line(strings.Join(c.Shared, ", "))},
+		{"Assumed", line(when(len(assumed) > 0, "alike, since no row declares them: "+strings.Join(assumed, ", ")))},
+		{"Figures", line(when(reported && !recomputed, "all as reported by their owners; none could be recomputed") +
 			when(recomputed, "recomputed from the rows; latencies cover successes only") + when(reported && recomputed, "; * marks a reported figure"))},
 	} {
-		if len(f.lines) > 0 {
+		if len(f.Lines) > 0 {
 			v.facts = append(v.facts, f)
 		}
 	}

@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/traceaudit/traceaudit/schema"
@@ -10,8 +11,8 @@ import (
 
 // fact is a labelled part of a run's summary, in the words that every format for people shares.
 type fact struct {
-	label string
-	lines []string
+	Label string
+	Lines []string
 }
 
 // facts lists what the run shows. It leaves out a topic of which the evidence says nothing.
@@ -20,7 +21,7 @@ func facts(run *schema.Run) (list []fact) {
 		{"System", system(run)}, {"Declared", declared(run)}, {"Observed", observed(run)}, {"Requests", ledger(run)},
 		{"Rates", rates(run)}, {"Phases", phases(run.Phases)}, {"Cost", cost(run)},
 	} {
-		if len(f.lines) > 0 {
+		if len(f.Lines) > 0 {
 			list = append(list, f)
 		}
 	}
@@ -84,14 +85,10 @@ func observed(run *schema.Run) []string {
 // ledger writes the two sums at the cutoff, and the second again if more is known later.
 func ledger(run *schema.Run) []string {
 	c, e := run.Cohort, run.Eventual
-	unsent := "never sent"
-	if e.Undispatched != c.Undispatched {
-		unsent = "unsent at the cutoff"
-	}
 	var lines []string
 	switch {
 	case c.Intended.IsKnown():
-		lines = append(lines, fmt.Sprintf("%s intended = %s sent + %s %s", count(c.Intended), count(c.Dispatched), count(c.Undispatched), unsent))
+		lines = append(lines, fmt.Sprintf("%s intended = %s sent + %s %s", count(c.Intended), count(c.Dispatched), count(c.Undispatched), unsent(run).name))
 	case c.Dispatched.IsKnown() || c.Success.IsKnown():
 		lines = append(lines, "number intended unknown")
 	default:
@@ -108,10 +105,17 @@ func ledger(run *schema.Run) []string {
 	return lines
 }
 
-// term is one part of the second sum.
+// term is one part of a sum.
 type term struct {
 	name string
 	n    schema.Optional[int]
+}
+
+func unsent(run *schema.Run) term {
+	if run.Eventual.Undispatched != run.Cohort.Undispatched {
+		return term{"unsent at the cutoff", run.Cohort.Undispatched}
+	}
+	return term{"never sent", run.Cohort.Undispatched}
 }
 
 func terms(c schema.Counts) []term {
@@ -156,12 +160,7 @@ func rates(run *schema.Run) []string {
 }
 
 func fired(run *schema.Run, rule string) bool {
-	for _, f := range run.Findings {
-		if f.Rule == rule {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(run.Findings, func(f schema.Finding) bool { return f.Rule == rule })
 }
 
 func phases(p schema.Phases) []string {

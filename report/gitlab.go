@@ -3,7 +3,6 @@ package report
 import (
 	"bufio"
 	"cmp"
-	"encoding/json"
 
 	"github.com/traceaudit/traceaudit/schema"
 )
@@ -29,9 +28,7 @@ func writeGitLab(w *bufio.Writer, r *schema.Report, _ Options) error {
 		issue.Location.Path, issue.Location.Lines.Begin = cmp.Or(plain(m.Location.Path), "."), max(m.Location.Line, 1)
 		issues = append(issues, issue)
 	}
-	encoder := json.NewEncoder(w)
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(issues)
+	return writeIndented(w, issues)
 }
 
 func qualitySeverity(m remark) string {

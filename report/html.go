@@ -67,16 +67,8 @@ func writeHTML(w *bufio.Writer, r *schema.Report, opts Options) (err error) {
 
 // addRuns gives the overview, and as many runs in full as there is room for. Failed runs have the first call on it.
 func (v *auditView) addRuns(r *schema.Report, details bool) error {
-	var failed, passed []int
-	for i := range r.Runs {
-		if r.Runs[i].Passed {
-			passed = append(passed, i)
-		} else {
-			failed = append(failed, i)
-		}
-	}
-	v.Headline = fmt.Sprintf("%s of %s failed the audit.", number(len(failed)), counted(len(r.Runs), "run"))
-	order, names := slices.Concat(failed, passed), shortNames(r.Runs)
+	v.Headline = failedRuns(r)
+	order, names := slices.Concat(byGate(r.Runs)), shortNames(r.Runs)
 	v.addSweeps(r, names, details)
 	for _, row := range ruleGrid(r).rows {
 		v.Rules = append(v.Rules, markedItem{Mark: row[0], Subject: row[2], Text: row[1] + " run" + when(row[1] != "1", "s")})

@@ -32,12 +32,12 @@ type percentilePlot struct {
 
 // percentileCharts draws the timings per token only on request, or where a figure of theirs is in doubt.
 func percentileCharts(run *schema.Run, details bool) (charts []chart) {
-	for i, t := range timings(run) {
-		prefix := [...]string{"e2e.", "ttft.", "tpot.", "itl."}[i]
+	for _, t := range timings(run) {
+		prefix := t.key + "."
 		doubted := slices.ContainsFunc(run.Figures, func(f schema.Figure) bool {
 			return strings.HasPrefix(f.Name, prefix) && (f.Status == schema.Mismatch || f.Status == schema.Misleading)
 		})
-		if i >= 2 && !details && !doubted {
+		if t.perToken && !details && !doubted {
 			continue
 		}
 		var p percentilePlot

@@ -2,7 +2,6 @@ package report
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/traceaudit/traceaudit/schema"
@@ -13,7 +12,7 @@ type runView struct {
 	Name, Status, Verdict, Tally string
 	Rates                        []rateTile
 	Charts                       []chart
-	Facts                        []factView
+	Facts                        []fact
 	Findings, Claims, Coverage   markedList
 	Latency, Figures             *htmlTable
 	MoreFigures                  *htmlTable
@@ -24,11 +23,6 @@ type runView struct {
 }
 
 type rateTile struct{ Value, Label string }
-
-type factView struct {
-	Label string
-	Lines []string
-}
 
 // markedItem is a finding, or the answer to a claim or a question.
 type markedItem struct {
@@ -64,10 +58,7 @@ func viewOfRun(run *schema.Run, details bool) runView {
 		}),
 		Latency: tableOf("Latency by population", "grouped", latencyGrid(run, details)),
 		Figures: tableOf("Reported figures", "noted", figures),
-		Reading: reading(run, false),
-	}
-	for _, f := range facts(run) {
-		v.Facts = append(v.Facts, factView{f.label, f.lines})
+		Facts:   facts(run), Reading: reading(run, false),
 	}
 	v.MoreFigures = tableOf("More reported figures", "noted", moreFigures)
 	v.MoreFiguresLabel = number(len(hidden)) + " more: " + summarise(hidden)
@@ -112,11 +103,10 @@ func rateTiles(r schema.Rates) (tiles []rateTile) {
 }
 
 func findingItem(f schema.Finding) markedItem {
-	place := f.Location.Path + ":" + strconv.Itoa(f.Location.Line)
 	return markedItem{severity(f), f.Rule, f.Message, slices.Concat(
 		line(when(f.Waived, "Waived: "+f.Waiver)),
 		line(when(len(f.Examples) > 0, "For example: "+strings.Join(f.Examples, ", ")+".")),
-		line(when(f.Location.Line > 0, place)),
+		line(when(f.Location.Line > 0, placeText(f.Location))),
 	)}
 }
 

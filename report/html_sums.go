@@ -14,11 +14,7 @@ func sumsChart(run *schema.Run) []chart {
 	}
 	var bars []chartBar
 	if c.Intended.IsKnown() {
-		unsent := term{"never sent", c.Undispatched}
-		if e.Undispatched != c.Undispatched {
-			unsent.name = "unsent at the cutoff"
-		}
-		bars = append(bars, sumBar(count(c.Intended)+" intended", c.Intended, []term{{"sent", c.Dispatched}, unsent}, "sent", "unsent"))
+		bars = append(bars, sumBar(count(c.Intended)+" intended", c.Intended, []term{{"sent", c.Dispatched}, unsent(run)}, "sent", "unsent"))
 	}
 	outcomeInks := []ink{"succeeded", "rejected", "failed", "timeout", "cancelled", "unfinished"}
 	changed := c.Dispatched != e.Dispatched || c.Success != e.Success || c.Unfinished != e.Unfinished

@@ -29,3 +29,9 @@ func writeJSON(w *bufio.Writer, r *schema.Report, _ Options) error {
 	_, err = fmt.Fprintf(w, "%s\n", after)
 	return err
 }
+
+func writeIndented[T any](w *bufio.Writer, document T) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(document)
+}

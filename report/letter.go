@@ -15,6 +15,7 @@ import (
 
 const (
 	letterWidth = 78
+	itemWidth   = letterWidth - len("1. ")
 	// questionLines is the room that a page has for questions in full. Those that don't fit share one last item.
 	questionLines = 36
 	mostNamed     = 3
@@ -70,12 +71,12 @@ func letterItems(r *schema.Report, names []string, all bool) (items []string) {
 	var rest []string
 	used := 0
 	for _, item := range items {
-		used += len(wrap(item, letterWidth-3)) + 1
+		used += len(wrap(item, itemWidth)) + 1
 	}
 	questions := gatherQuestions(r.Runs)
 	for i, q := range questions {
 		item := q.worded(names, all)
-		used += len(wrap(item, letterWidth-3)) + 1
+		used += len(wrap(item, itemWidth)) + 1
 		if last := i == len(questions)-1; all || rest == nil && (used <= questionLines || last) {
 			items = append(items, item)
 		} else {

@@ -57,6 +57,11 @@ type questionList struct {
 	all []*question
 }
 
+// urgency orders the questions. An untested demand comes between the warnings and the notes.
+var urgency = []schema.Severity{schema.Error, schema.Warning, untestedDemand, schema.Note}
+
+const untestedDemand schema.Severity = "untested"
+
 // gatherQuestions lists what to ask about the runs, the most pressing first.
 func gatherQuestions(runs []schema.Run) []*question {
 	var list questionList
@@ -66,7 +71,7 @@ func gatherQuestions(runs []schema.Run) []*question {
 			if f.Waived {
 				continue
 			}
-			level := slices.Index([]schema.Severity{schema.Error, schema.Warning, "", schema.Note}, f.Severity)
+			level := slices.Index(urgency, f.Severity)
 			if wording, known := wordings[f.Rule]; !known {
 				list.add(inOwnWords(f.Ask), i, level, "", "")
 			} else if seen := wording.seen(run, f); seen != "" {
@@ -83,7 +88,6 @@ func gatherQuestions(runs []schema.Run) []*question {
 
 // addUntested asks about a standing question that the run set out to answer, or that the policy requires.
 func (l *questionList) addUntested(run *schema.Run, index int, c schema.Coverage) {
-	const afterWarnings = 2
 	required := slices.ContainsFunc(run.Findings, func(f schema.Finding) bool {
 		return f.Rule == "claim-untested" && !f.Waived && strings.Contains(f.Message, "requires "+c.ID+",")
 	})
@@ -91,9 +95,9 @@ func (l *questionList) addUntested(run *schema.Run, index int, c schema.Coverage
 	if c.Status != schema.Untested || !required && (!c.Particular || asked) {
 		return
 	}
-	level := afterWarnings
+	level := slices.Index(urgency, untestedDemand)
 	if required {
-		level = 0
+		level = slices.Index(urgency, schema.Error)
 	}
 	switch {
 	case strings.HasPrefix(c.Ask, "Supply the time at which each request was sent"):

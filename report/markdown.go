@@ -9,29 +9,11 @@ import (
 	"github.com/traceaudit/traceaudit/schema"
 )
 
-const (
-	// GitHub's limits on a comment, and on a step's summary.
-	commentLimit = 65536
-	summaryLimit = 1 << 20
-	// omissionsRoom is kept for saying what was left out.
-	omissionsRoom = 1024
-)
-
 func writeMarkdown(w *bufio.Writer, r *schema.Report, opts Options) error {
-	s := newMDSheet(commentLimit - omissionsRoom)
-	if opts.Details {
-		s.room = summaryLimit - omissionsRoom
-	}
-	var failed, passed []int
-	for i := range r.Runs {
-		if r.Runs[i].Passed {
-			passed = append(passed, i)
-		} else {
-			failed = append(failed, i)
-		}
-	}
+	s := newMDSheet(roomFor(opts))
+	failed, passed := byGate(r.Runs)
 	s.paragraph("## traceaudit: " + status(r.Passed))
-	if summary := when(len(r.Runs) > 1, number(len(failed))+" of "+counted(len(r.Runs), "run")+" failed the audit. ") + leftAside(r); summary != "" {
+	if summary := when(len(r.Runs) > 1, failedRuns(r)+" ") + leftAside(r); summary != "" {
 		s.paragraph(strings.TrimSpace(summary))
 	}
 	var unaudited []string
@@ -56,8 +38,7 @@ func writeMarkdown(w *bufio.Writer, r *schema.Report, opts Options) error {
 		})
 		s.paragraph("Add `--details` for the full report of each run.")
 	}
-	_, _ = w.WriteString(strings.TrimRight(s.text.String()+s.omissions(), "\n") + "\n")
-	return s.err
+	return s.finish(w)
 }
 
 func bullets(sentences []string) []string {
@@ -106,11 +87,11 @@ func (s *mdSheet) run(run *schema.Run, label string, details bool) {
 	s.headline(run, label)
 	var lines []string
 	for _, f := range append(facts(run), fact{"Read", reading(run, details)}) {
-		if len(f.lines) == 1 {
-			lines = append(lines, "- **"+f.label+":** "+inert(f.lines[0], longestSentence))
-		} else if len(f.lines) > 1 {
-			lines = append(lines, "- **"+f.label+":**")
-			for _, item := range bullets(f.lines) {
+		if len(f.Lines) == 1 {
+			lines = append(lines, "- **"+f.Label+":** "+inert(f.Lines[0], longestSentence))
+		} else if len(f.Lines) > 1 {
+			lines = append(lines, "- **"+f.Label+":**")
+			for _, item := range bullets(f.Lines) {
 				lines = append(lines, "  "+item)
 			}
 		}

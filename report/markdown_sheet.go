@@ -1,6 +1,7 @@
 package report
 
 import (
+	"bufio"
 	"maps"
 	"slices"
 	"strings"
@@ -15,6 +16,15 @@ const (
 	longestSentence = 2000
 	longestCell     = 200
 )
+
+// roomFor keeps within GitHub's limit on a comment or, with details, on a step's summary.
+func roomFor(opts Options) int {
+	const comment, summary, forOmissions = 65536, 1 << 20, 1024
+	if opts.Details {
+		return summary - forOmissions
+	}
+	return comment - forOmissions
+}
 
 // mdSheet is Markdown that stays within a size. No block takes over half of the room that is left, so a long list
 // can't crowd out what follows it.
@@ -71,23 +81,19 @@ func (s *mdSheet) omit(noun string, n int) {
 	}
 }
 
-// omissions is empty when all fitted.
-func (s *mdSheet) omissions() string {
+// finish writes the sheet, and says what didn't fit.
+func (s *mdSheet) finish(w *bufio.Writer) error {
 	var parts []string
 	for _, noun := range slices.Sorted(maps.Keys(s.leftOut)) {
 		parts = append(parts, counted(s.leftOut[noun], noun))
 	}
-	return when(parts != nil, "Left out, to fit the size limit: "+strings.Join(parts, ", ")+". The JSON report has everything.\n")
+	s.write(when(parts != nil, "Left out, to fit the size limit: "+strings.Join(parts, ", ")+". The JSON report has everything."))
+	_, _ = w.WriteString(strings.TrimRight(s.text.String(), "\n") + "\n")
+	return s.err
 }
 
 func markdownTable(g grid, rows int) (string, error) {
-	align := make([]tw.Align, len(g.header))
-	for i := range align {
-		if align[i] = tw.AlignLeft; g.numeric[i] {
-			align[i] = tw.AlignRight
-		}
-	}
-	cell := tw.CellConfig{Alignment: tw.CellAlignment{PerColumn: align}, Formatting: tw.CellFormatting{AutoFormat: tw.Off, AutoWrap: tw.WrapNone}}
+	cell := g.cellConfig()
 	var out strings.Builder
 	table := tablewriter.NewTable(&out, tablewriter.WithConfig(tablewriter.Config{Header: cell, Row: cell}),
 		tablewriter.WithHeaderAutoFormat(tw.Off), tablewriter.WithRenderer(mdtable.NewMarkdown()))

@@ -10,6 +10,28 @@ import (
 	"github.com/traceaudit/traceaudit/schema"
 )
 
+// byGate gives the indexes of the runs that failed, and of those that passed.
+func byGate(runs []schema.Run) (failed, passed []int) {
+	for i := range runs {
+		if runs[i].Passed {
+			passed = append(passed, i)
+		} else {
+			failed = append(failed, i)
+		}
+	}
+	return failed, passed
+}
+
+func failedRuns(r *schema.Report) string {
+	failed, _ := byGate(r.Runs)
+	return number(len(failed)) + " of " + counted(len(r.Runs), "run") + " failed the audit."
+}
+
+func leftAside(r *schema.Report) string {
+	return strings.TrimSpace(when(len(r.Errors) > 0, counted(len(r.Errors), "input")+" could not be audited. ") +
+		when(r.Skipped > 0, "Skipped, as no evidence: "+counted(r.Skipped, "file")+"."))
+}
+
 // runGrid has a row for each run. The name stands last, where it has room to wrap.
 func runGrid(r *schema.Report) grid {
 	g := grid{header: []string{"", "load", "sent", "succeeded", "worst finding", "run"}, numeric: []bool{false, false, true, true, false, false}}
@@ -93,10 +115,9 @@ func ruleGrid(r *schema.Report) grid {
 			runs[key{severity(f), f.Rule}]++
 		}
 	}
-	levels := []string{"error", "warning", "note", "waived"}
 	g := grid{header: []string{"Level", "runs", "rule"}, numeric: []bool{false, true, false}}
 	for _, k := range slices.SortedFunc(maps.Keys(runs), func(a, b key) int {
-		return cmp.Or(slices.Index(levels, a.level)-slices.Index(levels, b.level), runs[b]-runs[a], cmp.Compare(a.rule, b.rule))
+		return cmp.Or(compareLevels(a.level, b.level), runs[b]-runs[a], cmp.Compare(a.rule, b.rule))
 	}) {
 		g.rows = append(g.rows, []string{k.level, number(runs[k]), k.rule})
 	}

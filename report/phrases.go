@@ -96,6 +96,12 @@ func severity(f schema.Finding) string {
 	return string(f.Severity)
 }
 
+// compareLevels orders the words of severity, the worst first.
+func compareLevels(a, b string) int {
+	levels := []string{"error", "warning", "note", "waived"}
+	return slices.Index(levels, a) - slices.Index(levels, b)
+}
+
 // tally counts a run's findings of one level that aren't waived.
 func tally(run *schema.Run, level schema.Severity) (n int) {
 	for _, f := range run.Findings {

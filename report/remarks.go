@@ -71,10 +71,7 @@ func remarksOn(r *schema.Report) remarks {
 // worstFirst lists all remarks. A code host shows only the first few of a long list.
 func (all remarks) worstFirst() []remark {
 	list := slices.Concat(all.unaudited, all.waivers, slices.Concat(all.byRun...))
-	levels := []string{"error", "warning", "note", "waived"}
-	slices.SortStableFunc(list, func(a, b remark) int {
-		return slices.Index(levels, severity(a.Finding)) - slices.Index(levels, severity(b.Finding))
-	})
+	slices.SortStableFunc(list, func(a, b remark) int { return compareLevels(severity(a.Finding), severity(b.Finding)) })
 	return list
 }
 

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/olekukonko/tablewriter/tw"
+
 	"github.com/traceaudit/traceaudit/schema"
 )
 
@@ -15,20 +17,35 @@ type grid struct {
 	numeric []bool
 }
 
+// cellConfig has tablewriter align the columns, and leave their text as it is.
+func (g grid) cellConfig() tw.CellConfig {
+	align := make([]tw.Align, len(g.header))
+	for i := range align {
+		if align[i] = tw.AlignLeft; g.numeric[i] {
+			align[i] = tw.AlignRight
+		}
+	}
+	return tw.CellConfig{Alignment: tw.CellAlignment{PerColumn: align}, Formatting: tw.CellFormatting{AutoFormat: tw.Off, AutoWrap: tw.WrapNone}}
+}
+
 type timing struct {
-	name string
+	// key starts the names of its figures.
+	key, name string
+	perToken  bool
 	schema.Latency
 }
 
 func timings(run *schema.Run) []timing {
 	l := run.Latency
-	return []timing{{"end to end", l.E2E}, {"first token", l.TTFT}, {"per token", l.TPOT}, {"token gaps", l.ITL}}
+	return []timing{
+		{"e2e", "end to end", false, l.E2E}, {"ttft", "first token", false, l.TTFT}, {"tpot", "per token", true, l.TPOT}, {"itl", "token gaps", true, l.ITL},
+	}
 }
 
 // latencyGrid gives each timing by population. In brief it leaves out the rows that say what another row does.
 func latencyGrid(run *schema.Run, details bool) grid {
 	g := grid{header: []string{"Latency", "over", "count", "p50", "p90", "p99"}, numeric: []bool{false, false, true, true, true, true}}
-	for i, t := range timings(run) {
+	for _, t := range timings(run) {
 		name := t.name
 		add := func(population string, n schema.Optional[int], p50, p90, p99 string) {
 			g.rows, name = append(g.rows, []string{name, population, count(n), p50, p90, p99}), ""
@@ -41,7 +58,7 @@ func latencyGrid(run *schema.Run, details bool) grid {
 		measured("successes", t.Success)
 		measured("all that ended", t.Ended)
 		b := t.Dispatched
-		if b.P99 != (schema.Bound{}) && (details || (b.Count != t.Success.Count && i < 2 && run.Eventual.Success != run.Eventual.Dispatched)) {
+		if b.P99 != (schema.Bound{}) && (details || (b.Count != t.Success.Count && !t.perToken && run.Eventual.Success != run.Eventual.Dispatched)) {
 			add("all sent", b.Count, bound(b.P50), bound(b.P90), bound(b.P99))
 		}
 		if details || fired(run, "late-dispatch") {

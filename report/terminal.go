@@ -9,8 +9,11 @@ import (
 	"github.com/olekukonko/tablewriter/tw"
 )
 
-// columns is the width that text fits.
-const columns = 100
+const (
+	// columns is the width that text fits.
+	columns   = 100
+	columnGap = "  "
+)
 
 // terminal lays text out for a screen. All that it is given passes through plain.
 type terminal struct {
@@ -84,25 +87,17 @@ func words(text string) (list []string) {
 
 // table writes a grid without rules. The last column wraps into the room that the others leave.
 func (t terminal) table(g grid) error {
+	const leastRoom = 20
 	last, room := len(g.header)-1, columns
-	align := make([]tw.Align, len(g.header))
-	for i := range g.header {
-		if align[i] = tw.AlignLeft; g.numeric[i] {
-			align[i] = tw.AlignRight
-		}
+	for i := range last {
 		widest := twwidth.Width(g.header[i])
 		for _, row := range g.rows {
 			widest = max(widest, twwidth.Width(plain(row[i])))
 		}
-		if i < last {
-			room -= widest + 2
-		}
+		room -= widest + len(columnGap)
 	}
-	cell := tw.CellConfig{
-		Alignment:  tw.CellAlignment{PerColumn: align},
-		Formatting: tw.CellFormatting{AutoFormat: tw.Off, AutoWrap: tw.WrapNone},
-		Padding:    tw.CellPadding{Global: tw.Padding{Right: "  ", Overwrite: true}},
-	}
+	cell := g.cellConfig()
+	cell.Padding.Global = tw.Padding{Right: columnGap, Overwrite: true}
 	var out strings.Builder
 	table := tablewriter.NewTable(&out, tablewriter.WithConfig(tablewriter.Config{Header: cell, Row: cell}),
 		tablewriter.WithHeaderAutoFormat(tw.Off),
@@ -113,7 +108,7 @@ func (t terminal) table(g grid) error {
 		for i := range row {
 			cells[i] = t.paint(plain(row[i]))
 		}
-		cells[last] = strings.Join(wrap(cells[last], max(room, 20)), "\n")
+		cells[last] = strings.Join(wrap(cells[last], max(room, leastRoom)), "\n")
 		if err := table.Append(cells); err != nil {
 			return err
 		}

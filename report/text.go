@@ -3,7 +3,6 @@ package report
 import (
 	"bufio"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -48,7 +47,7 @@ func (t terminal) run(run *schema.Run, details bool) error {
 	t.headline(run)
 	t.println("")
 	for _, f := range facts(run) {
-		t.lines(f.label, f.lines)
+		t.lines(f.Label, f.Lines)
 	}
 	t.lines("Read", reading(run, details))
 
@@ -184,8 +183,7 @@ func (t terminal) asks(run *schema.Run, details bool) {
 
 // overview gives a row for each run, and counts the findings by rule.
 func (t terminal) overview(r *schema.Report, details bool) error {
-	failed := len(slices.DeleteFunc(slices.Clone(r.Runs), func(run schema.Run) bool { return run.Passed }))
-	t.hang(status(r.Passed), 6, strings.TrimSpace(fmt.Sprintf("%s of %s failed the audit. %s", number(failed), counted(len(r.Runs), "run"), leftAside(r))))
+	t.hang(status(r.Passed), len(status(r.Passed)+columnGap), strings.TrimSpace(failedRuns(r)+" "+leftAside(r)))
 	t.println("")
 	if err := t.table(runGrid(r)); err != nil {
 		return err
@@ -203,9 +201,4 @@ func (t terminal) overview(r *schema.Report, details bool) error {
 		t.println("\nAdd --details for the full report of each run.")
 	}
 	return nil
-}
-
-func leftAside(r *schema.Report) string {
-	return strings.TrimSpace(when(len(r.Errors) > 0, counted(len(r.Errors), "input")+" could not be audited. ") +
-		when(r.Skipped > 0, "Skipped, as no evidence: "+counted(r.Skipped, "file")+"."))
 }
