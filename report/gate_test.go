@@ -118,6 +118,12 @@ func TestJUnitFailsExactlyWhenTheGateDoes(t *testing.T) {
 	}
 }
 
+func TestJUnitCasesHaveNamesOfTheirOwn(t *testing.T) {
+	unused := schema.WaiverUse{Status: schema.WaiverUnused, Location: schema.Location{Path: "policy.json", Line: 1}}
+	got := rendered(t, &schema.Report{Waivers: []schema.WaiverUse{unused, unused}}, report.JUnit, report.Options{})
+	pageHolds(t, got, `name="waiver-unused: policy.json:1"`, `name="waiver-unused: policy.json:1 (2)"`)
+}
+
 func TestSARIFIsValid(t *testing.T) {
 	corpus := os.Getenv("TRACEAUDIT_CORPUS")
 	if corpus == "" {

@@ -82,9 +82,12 @@ func writeJUnit(w *bufio.Writer, r *schema.Report, _ Options) error {
 
 // add gives a suite a case for each remark, and keeps it if it has any. settle puts the outcome in its place.
 func (doc *junitReport) add(suite junitSuite, list []remark, settle func(*junitCase, remark, *junitOutcome)) {
+	seen := occurrences{}
 	for _, m := range list {
 		c := junitCase{Name: plain(m.Rule), Class: suite.Name, File: plain(m.Location.Path), Line: m.Location.Line}
 		settle(&c, m, &junitOutcome{Message: plain(findingInFull(m.Finding)), Text: severity(m.Finding) + ": " + m.text()})
+		// GitLab shows only the first of the cases that share a class and a name.
+		c.Name = seen.numbered(c.Name)
 		suite.Cases = append(suite.Cases, c)
 	}
 	for _, c := range suite.Cases {

@@ -86,6 +86,12 @@ func (o occurrences) fingerprint(identity ...string) string {
 	return fmt.Sprintf("%x", sum[:16])
 }
 
+// numbered tells a name from those like it that came before.
+func (o occurrences) numbered(name string) string {
+	o[name]++
+	return name + when(o[name] > 1, fmt.Sprintf(" (%d)", o[name]))
+}
+
 func runPlace(run *schema.Run) string { return cmp.Or(run.Location.Path, mainFile(run)) }
 
 // runLabels names each run without the checkout's folder, and tells apart those whose owners chose one name.
@@ -103,10 +109,7 @@ func runLabels(runs []schema.Run) []string {
 		} else if namesakes[label] > 1 {
 			label += " (" + runPlace(run) + ")"
 		}
-		if seen[label]++; seen[label] > 1 {
-			label += fmt.Sprintf(" (%d)", seen[label])
-		}
-		labels[i] = label
+		labels[i] = seen.numbered(label)
 	}
 	return labels
 }
