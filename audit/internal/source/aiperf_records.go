@@ -41,7 +41,7 @@ type aiperfRecord struct {
 		Requested   aiperfTokens `json:"requested_osl"`
 		Cached      aiperfTokens `json:"usage_prompt_cache_read_tokens"`
 	} `json:"metrics"`
-	Error *Fault `json:"error"`
+	Error *errorClass `json:"error"`
 }
 
 type aiperfTokens struct {
@@ -60,15 +60,8 @@ var errAIPerfUnit = errors.New("a duration has no unit, or one other than ns, us
 	"Ask for the file as the tool wrote it.")
 
 func (u aiperfUnit) nanos() (trace.Nanos, error) {
-	switch u {
-	case "ns":
-		return 1, nil
-	case "us", "µs":
-		return trace.Microsecond, nil
-	case "ms":
-		return trace.Millisecond, nil
-	case "s", "sec":
-		return trace.Second, nil
+	if unit, known := unitWords[string(u)]; known {
+		return unit, nil
 	}
 	return 0, errAIPerfUnit
 }
@@ -98,7 +91,7 @@ type aiperfSeen struct {
 
 func readAIPerfRecords(file *store.File) (*trace.Trace, aiperfSeen, error) {
 	var (
-		rows Builder
+		rows traceBuilder
 		seen aiperfSeen
 		gaps []trace.Nanos
 	)
@@ -117,7 +110,7 @@ func readAIPerfRecords(file *store.File) (*trace.Trace, aiperfSeen, error) {
 	return rows.Trace(), seen, err
 }
 
-func (r *aiperfRecord) row(gaps []trace.Nanos) (Row, error) {
+func (r *aiperfRecord) row(gaps []trace.Nanos) (requestRow, error) {
 	meta, metrics := &r.Metadata, &r.Metrics
 	row := newRow()
 	row.RequestID, row.SessionID, row.ITL = meta.RequestID, meta.CorrelationID, gaps
@@ -141,20 +134,20 @@ func (r *aiperfRecord) row(gaps []trace.Nanos) (Row, error) {
 	return row, r.setAnswer(&row)
 }
 
-func (r *aiperfRecord) fault() (fault Fault) {
+func (r *aiperfRecord) fault() (fault errorClass) {
 	if r.Error != nil {
 		fault = *r.Error
 	}
 	switch {
 	case r.Metadata.Cancelled:
-		return Fault{Outcome: trace.Cancelled}
+		return errorClass{Outcome: trace.Cancelled}
 	case !fault.Occurred() && (r.Error != nil || r.Metadata.Overflowed):
-		return Fault{Outcome: trace.Failed}
+		return errorClass{Outcome: trace.Failed}
 	}
 	return fault
 }
 
-func (r *aiperfRecord) setAnswer(row *Row) error {
+func (r *aiperfRecord) setAnswer(row *requestRow) error {
 	metrics := &r.Metrics
 	row.OutputTokens, row.CachedTokens = rowCount(metrics.Output.Value), rowCount(metrics.Cached.Value)
 
@@ -179,7 +172,7 @@ func (r *aiperfRecord) setAnswer(row *Row) error {
 	return err
 }
 
-func (s *aiperfSeen) add(record *aiperfRecord, row *Row) error {
+func (s *aiperfSeen) add(record *aiperfRecord, row *requestRow) error {
 	if row.Phase == trace.Warmup {
 		return nil
 	}

@@ -6,8 +6,8 @@ import (
 	"github.com/traceaudit/traceaudit/audit/internal/trace"
 )
 
-// Row is one attempt. Start from newRow: the zero value would record times and counts of 0.
-type Row struct {
+// requestRow is one attempt. Start from newRow: the zero value would record times and counts of 0.
+type requestRow struct {
 	RequestID, SessionID string
 	Attempt              trace.Count
 
@@ -26,16 +26,16 @@ type Row struct {
 }
 
 // newRow returns a row in which nothing is recorded.
-func newRow() Row {
+func newRow() requestRow {
 	const t, c = trace.NoTime, trace.NoCount
-	return Row{
+	return requestRow{
 		Attempt: c, HTTPStatus: c, InputTokens: c, OutputTokens: c, RequestedOutputTokens: c, CachedTokens: c,
 		IntendedAt: t, DispatchedAt: t, FirstTokenAt: t, EndedAt: t, TTFT: t, E2E: t,
 	}
 }
 
 // End sets the outcome of a row that ended, from its HTTP status and its error. With neither, it is a success.
-func (r *Row) End(status trace.Count, fault Fault) {
+func (r *requestRow) End(status trace.Count, fault errorClass) {
 	r.Outcome = outcomeOf(status, fault.Outcome)
 	r.Errored = fault.Occurred() || isErrorStatus(status)
 	switch {
@@ -46,11 +46,11 @@ func (r *Row) End(status trace.Count, fault Fault) {
 	}
 }
 
-// Builder collects rows into a trace. Its zero value is ready.
-type Builder struct{ t trace.Trace }
+// traceBuilder collects rows into a trace. Its zero value is ready.
+type traceBuilder struct{ t trace.Trace }
 
 // Add appends a row. Times are clamped to trace.MaxTime, and a negative count is a placeholder, so it is left out.
-func (b *Builder) Add(r *Row) {
+func (b *traceBuilder) Add(r *requestRow) {
 	t, n := &b.t, b.t.Rows
 	addText(&t.RequestID, n, r.RequestID)
 	addText(&t.SessionID, n, r.SessionID)
@@ -82,7 +82,7 @@ func (b *Builder) Add(r *Row) {
 }
 
 // Trace returns the rows added so far, or nil when there are none.
-func (b *Builder) Trace() *trace.Trace {
+func (b *traceBuilder) Trace() *trace.Trace {
 	if b.t.Rows == 0 {
 		return nil
 	}

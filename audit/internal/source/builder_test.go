@@ -12,11 +12,11 @@ import (
 )
 
 func TestBuilderKeepsAbsentApartFromZero(t *testing.T) {
-	var b Builder
+	var b traceBuilder
 	first, second := newRow(), newRow()
-	first.End(429, Fault{})
+	first.End(429, errorClass{})
 	first.OutputTokens = -1
-	second.End(trace.NoCount, Fault{})
+	second.End(trace.NoCount, errorClass{})
 	second.RequestID, second.DispatchedAt, second.E2E, second.ITL = "b", 0, math.MaxInt64, []trace.Nanos{1, trace.NoTime, 2}
 	b.Add(&first)
 	b.Add(&second)

@@ -29,6 +29,9 @@ const (
 	unfinishedWord = "unfinished"
 )
 
+// unrecordedWords gives each word its bit, by its place.
+var unrecordedWords = []string{failedWord, someFailedWord, unfinishedWord}
+
 // conversion is what counting the rows depends on, besides the rows.
 type conversion struct {
 	// Declared is a config, with the load, the window, the SLO and the reported counts. Without the counts, rows
@@ -122,7 +125,8 @@ func (s *sheet) readOrigin(run *Run) error {
 	for _, b := range rows.Columns[0].Words {
 		bits |= b
 	}
-	run.Habits.DropsFailures, run.Habits.DropsSomeFailures, run.Habits.DropsUnfinished = bits&1 != 0, bits&2 != 0, bits&4 != 0
+	has := func(word string) bool { return bits&(1<<slices.Index(unrecordedWords, word)) != 0 }
+	run.Habits.DropsFailures, run.Habits.DropsSomeFailures, run.Habits.DropsUnfinished = has(failedWord), has(someFailedWord), has(unfinishedWord)
 	found := false
 	for row := range rows.Columns[1].Texts.Ends {
 		info := rows.Columns[1].Texts.At(row)
@@ -140,11 +144,10 @@ func (s *sheet) readOrigin(run *Run) error {
 }
 
 func unrecordedBits(text []byte) (bits uint8, err error) {
-	known := []string{failedWord, someFailedWord, unfinishedWord}
 	for word := range strings.FieldsSeq(string(text)) {
-		i := slices.Index(known, word)
+		i := slices.Index(unrecordedWords, word)
 		if i < 0 {
-			return 0, fmt.Errorf("it may hold only the words %s. Convert the run again.", strings.Join(known, ", "))
+			return 0, fmt.Errorf("it may hold only the words %s. Convert the run again.", strings.Join(unrecordedWords, ", "))
 		}
 		bits |= 1 << i
 	}

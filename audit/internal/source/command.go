@@ -104,6 +104,5 @@ func (c commandLine) text(fallback string, names ...string) string {
 
 // number is like text. A value that is no number, such as $RATE, is absent: it is unknown, and not the default.
 func (c commandLine) number(fallback string, names ...string) table.Number {
-	n, _ := table.ParseNumber([]byte(c.text(fallback, names...)))
-	return n
+	return numberIn(c.text(fallback, names...))
 }

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/traceaudit/traceaudit/audit/internal/lazy"
-	"github.com/traceaudit/traceaudit/audit/internal/table"
 )
 
 // afterAny is like after, for a program that goes by several names.
@@ -61,19 +60,18 @@ func (c commandLine) fixedText(fallback string, names ...string) string {
 }
 
 // pairs reads a flag that takes several KEY:NUMBER values, in one word or in many.
-func (c commandLine) pairs(name string) map[string]looseNumber {
+func (c commandLine) pairs(names ...string) map[string]looseNumber {
 	all := map[string]looseNumber{}
 	inside := false
 	for _, word := range c {
 		if isFlag(word) {
 			var flag string
 			flag, word, _ = strings.Cut(word, "=")
-			inside = flagName(flag) == name
+			inside = slices.Contains(names, flagName(flag))
 		}
 		for _, pair := range strings.Fields(word) {
 			if key, value, ok := strings.Cut(pair, ":"); ok && inside {
-				n, _ := table.ParseNumber([]byte(value))
-				all[key] = looseNumber{n}
+				all[key] = looseNumber{numberIn(value)}
 			}
 		}
 	}

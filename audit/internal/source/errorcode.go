@@ -11,7 +11,7 @@ import (
 // or a server's word such as "rate_limit_exceeded".
 type errorCode struct {
 	number int64
-	fault  Fault
+	fault  errorClass
 }
 
 func (c *errorCode) UnmarshalJSON(data []byte) error {
@@ -27,7 +27,7 @@ func (c *errorCode) UnmarshalJSON(data []byte) error {
 }
 
 // end sets a row's outcome. The code alone says whether it failed, and the message may say how.
-func (c errorCode) end(row *Row, message Fault) {
+func (c errorCode) end(row *requestRow, message errorClass) {
 	if !c.fault.Occurred() {
 		row.Outcome, row.Errored = trace.Success, message.Occurred()
 		return

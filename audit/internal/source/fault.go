@@ -14,8 +14,8 @@ import (
 	"github.com/traceaudit/traceaudit/audit/internal/trace"
 )
 
-// Fault is all that is kept of an error, whose text can hold prompts, URLs and tracebacks. Its zero value is no error.
-type Fault struct {
+// errorClass is all that is kept of an error, whose text can hold prompts, URLs and tracebacks. Its zero value is no error.
+type errorClass struct {
 	// Outcome is Rejected, Failed, Timeout or Cancelled.
 	Outcome trace.Outcome
 	// Status is the HTTP status that the error names, or 0.
@@ -23,11 +23,11 @@ type Fault struct {
 }
 
 // Occurred reports whether there was an error.
-func (f Fault) Occurred() bool { return f.Outcome != trace.Unrecorded }
+func (f errorClass) Occurred() bool { return f.Outcome != trace.Unrecorded }
 
 // UnmarshalJSON classifies an error member: a text, a status, a flag, or an object or list of those.
-func (f *Fault) UnmarshalJSON(data []byte) error {
-	*f = Fault{}
+func (f *errorClass) UnmarshalJSON(data []byte) error {
+	*f = errorClass{}
 	if len(data) == 0 || string(data) == "null" || string(data) == `""` {
 		return nil
 	}
@@ -44,7 +44,7 @@ func (f *Fault) UnmarshalJSON(data []byte) error {
 }
 
 // classifyMember takes the most telling part of an error: a status, else a particular cause, else any text.
-func classifyMember(member any) Fault {
+func classifyMember(member any) errorClass {
 	var parts []any
 	switch m := member.(type) {
 	case string:
@@ -58,15 +58,15 @@ func classifyMember(member any) Fault {
 	case map[string]any:
 		return classifyObject(m)
 	}
-	var fault Fault
+	var fault errorClass
 	for _, part := range parts {
 		fault = moreTelling(fault, classifyMember(part))
 	}
 	return fault
 }
 
-func classifyObject(object map[string]any) Fault {
-	var status, cause Fault
+func classifyObject(object map[string]any) errorClass {
+	var status, cause errorClass
 	for _, key := range slices.Sorted(maps.Keys(object)) {
 		part := classifyMember(object[key])
 		_, isNumber := object[key].(float64)
@@ -74,7 +74,7 @@ func classifyObject(object map[string]any) Fault {
 		case strings.Contains(name, "code") || strings.Contains(name, "status"):
 			status = moreTelling(status, part)
 		case isNumber && part.Occurred(): // such as a delay before the next try
-			cause = moreTelling(cause, Fault{Outcome: trace.Failed})
+			cause = moreTelling(cause, errorClass{Outcome: trace.Failed})
 		default:
 			cause = moreTelling(cause, part)
 		}
@@ -82,10 +82,10 @@ func classifyObject(object map[string]any) Fault {
 	if status.Status == 0 {
 		return moreTelling(cause, status)
 	}
-	return Fault{outcomeOf(status.Status, cause.Outcome), status.Status}
+	return errorClass{outcomeOf(status.Status, cause.Outcome), status.Status}
 }
 
-func moreTelling(a, b Fault) Fault {
+func moreTelling(a, b errorClass) errorClass {
 	if !a.Occurred() || a.Outcome == trace.Failed && b.Occurred() && (b.Outcome != trace.Failed || a.Status == 0) {
 		return b
 	}
@@ -96,14 +96,14 @@ func moreTelling(a, b Fault) Fault {
 const longestCause = 400
 
 // classifyError tells what kind of error a text describes. An empty text, "none", "false" and "0" are no error.
-func classifyError(text []byte) Fault {
+func classifyError(text []byte) errorClass {
 	text = bytes.TrimSpace(text)
 	if isNoError(text) {
-		return Fault{}
+		return errorClass{}
 	}
 	text = finalException(text)
 	cause := withoutURLs(strings.ToLower(string(plainSpaces(text[:min(len(text), longestCause)]))))
-	fault := Fault{Outcome: causeIn(cause), Status: statusIn(cause)}
+	fault := errorClass{Outcome: causeIn(cause), Status: statusIn(cause)}
 	if fault.Status != 0 {
 		fault.Outcome = outcomeOf(fault.Status, fault.Outcome)
 	}

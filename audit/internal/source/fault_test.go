@@ -11,8 +11,8 @@ import (
 
 func TestClassifyError(t *testing.T) {
 	const frames = "Traceback (most recent call last):\n  File \"c.py\", line 503, in send\n    await post(url, timeout)\n"
-	failed, timeout, cancelled := Fault{Outcome: trace.Failed}, Fault{Outcome: trace.Timeout}, Fault{Outcome: trace.Cancelled}
-	for text, want := range map[string]Fault{
+	failed, timeout, cancelled := errorClass{Outcome: trace.Failed}, errorClass{Outcome: trace.Timeout}, errorClass{Outcome: trace.Cancelled}
+	for text, want := range map[string]errorClass{
 		"": {}, " None ": {}, "null": {}, "false": {}, "0": {},
 		"HTTP\u00a0429":            {trace.Rejected, 429},
 		"Service\u202fUnavailable": {trace.Rejected, 503},
@@ -48,7 +48,7 @@ func TestClassifyError(t *testing.T) {
 }
 
 func TestFaultFromJSON(t *testing.T) {
-	for member, want := range map[string]Fault{
+	for member, want := range map[string]errorClass{
 		`null`: {}, `""`: {}, `false`: {}, `0`: {}, `{}`: {}, `[]`: {}, `{"code":null,"message":""}`: {},
 		`503`:                                   {trace.Rejected, 503},
 		`{"code":429,"message":"slow down"}`:    {trace.Rejected, 429},
@@ -57,7 +57,7 @@ func TestFaultFromJSON(t *testing.T) {
 		`{"retry_after":503}`:                   {Outcome: trace.Failed},
 		`["oops","timed out"]`:                  {Outcome: trace.Timeout},
 	} {
-		var got Fault
+		var got errorClass
 		if err := json.Unmarshal([]byte(member), &got); err != nil || got != want {
 			t.Errorf("%s: got %v, %v; want %v", member, got, err, want)
 		}

@@ -49,3 +49,26 @@ func rowCount(n table.Number) trace.Count {
 	}
 	return trace.NoCount
 }
+
+// unlessAllZero drops a timing whose figures are all 0, which is how tools write one that no request had.
+func unlessAllZero(figures map[string]schema.Stated) map[string]schema.Stated {
+	for _, stated := range figures {
+		if stated.Value != 0 {
+			return figures
+		}
+	}
+	return nil
+}
+
+type runningMean struct{ sum, count float64 }
+
+func (m *runningMean) add(v float64) { m.sum, m.count = m.sum+v, m.count+1 }
+
+// numberIn reads a text that need not be a number. Any other is absent.
+func numberIn(text string) table.Number {
+	n, _ := table.ParseNumber([]byte(text))
+	return n
+}
+
+// sameFigure is how far, as a share, a figure that is worked out as the tool does it may be from the tool's own.
+const sameFigure = 0.005

@@ -21,7 +21,7 @@ type genaibenchRow struct {
 }
 
 type genaibenchError struct {
-	fault Fault
+	fault errorClass
 	// unreached marks a connection that broke. The tool gives it a status of 503, which no server sent.
 	unreached bool
 }
@@ -32,7 +32,7 @@ func (e *genaibenchError) UnmarshalJSON(data []byte) error {
 }
 
 func (r *genaibenchResult) addRows(run *Run, unit trace.Nanos) error {
-	var rows Builder
+	var rows traceBuilder
 	for i, recorded := range r.Rows {
 		row := newRow()
 		if recorded.Message.unreached {

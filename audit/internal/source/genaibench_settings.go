@@ -82,9 +82,7 @@ var (
 func genaibenchWorkload(scenario string) schema.Workload {
 	workload := schema.Workload{Dataset: scenario}
 	if lengths := genaibenchFixed().FindStringSubmatch(scenario); lengths != nil {
-		input, _ := table.ParseNumber([]byte(lengths[1]))
-		output, _ := table.ParseNumber([]byte(lengths[2]))
-		workload.InputTokens, workload.OutputTokens = positiveTotal(input), positiveTotal(output)
+		workload.InputTokens, workload.OutputTokens = positiveTotal(numberIn(lengths[1])), positiveTotal(numberIn(lengths[2]))
 	}
 	return workload
 }
@@ -102,18 +100,14 @@ func genaibenchCommand(line commandLine) (schema.Config, bool) {
 		}
 		return args.fixedText("", name)
 	}
-	level := func(name string) table.Number {
-		n, _ := table.ParseNumber([]byte(only(name)))
-		return n
-	}
 	declared := schema.Config{
-		Arrival:  schema.Arrival{Mode: schema.Closed, Concurrency: positiveTotal(level("num-concurrency"))},
+		Arrival:  schema.Arrival{Mode: schema.Closed, Concurrency: positiveTotal(numberIn(only("num-concurrency")))},
 		System:   schema.System{Model: only("api-model-name")},
 		Workload: genaibenchWorkload(only("traffic-scenario")),
 	}
 	switch {
 	case args.has("qps-level"):
-		declared.Arrival = genaibenchOpen(level("qps-level"), args.text("exponential", "distribution"))
+		declared.Arrival = genaibenchOpen(numberIn(only("qps-level")), args.text("exponential", "distribution"))
 	case containsAny(args.text("", "task"), "embeddings", "rerank"): // These may vary the batch size, one request at a time.
 		declared.Arrival.Concurrency = schema.Optional[int]{}
 	}

@@ -4,10 +4,10 @@ import (
 	"fmt"
 	"math"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/traceaudit/traceaudit/audit/internal/lazy"
 	"github.com/traceaudit/traceaudit/audit/internal/table"
 	"github.com/traceaudit/traceaudit/audit/internal/trace"
 	"github.com/traceaudit/traceaudit/schema"
@@ -20,13 +20,13 @@ var genaiPerfFormat = Format{
 
 const genaiPerfName = "genai-perf"
 
-var genaiPerfRow, genaiPerfForeignRow = regexp.MustCompile(`(?i)request\pZ+latency\pZ+\(`), regexp.MustCompile(`(?i)benchmark\pZ+duration`)
+var genaiPerfRow, genaiPerfForeignRow = lazy.Regexp(`(?i)request\pZ+latency\pZ+\(`), lazy.Regexp(`(?i)benchmark\pZ+duration`)
 
 func recogniseGenAIPerf(head *table.Sniff) (schema.Role, bool) {
 	// AIPerf, its successor, keeps the shape of both summaries and adds to them.
 	if head.Container != table.JSON {
 		return schema.SummaryFile, head.Has("Metric", "avg", "p99") && !head.HasAny("std", "sum") &&
-			genaiPerfRow.Match(head.Head) && !genaiPerfForeignRow.Match(head.Head)
+			genaiPerfRow().Match(head.Head) && !genaiPerfForeignRow().Match(head.Head)
 	}
 	if isGenAIPerfExport(head) {
 		return schema.TraceFile, true
@@ -155,12 +155,13 @@ func (s *genaiPerfSummary) addRows(run *Run, e *perfAnalyzerExperiment) {
 
 // compareTokens tells when the tool's tokenizer isn't the model's, which skews every figure per token.
 func (s *genaiPerfSummary) compareTokens(run *Run) {
+	const apart = 0.05
 	var served runningMean
 	for _, n := range run.Trace.OutputTokens {
 		served.add(float64(n))
 	}
 	counted, ok := finite(s.OutputLength.mean())
-	if mean := served.sum / served.count; ok && served.count > 0 && math.Abs(counted-mean) > 0.05*mean {
+	if mean := served.sum / served.count; ok && served.count > 0 && math.Abs(counted-mean) > apart*mean {
 		run.Notes = append(run.Notes, fmt.Sprintf("GenAI-Perf's tokenizer counted %.1f output tokens a request, and the server %.1f. "+
 			"The reported token throughput and TPOT use the tokenizer's count.", counted, mean))
 	}

@@ -8,7 +8,6 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/traceaudit/traceaudit/audit/internal/table"
 	"github.com/traceaudit/traceaudit/schema"
 )
 
@@ -92,9 +91,7 @@ func (s *genaiPerfSettings) source() string {
 func (s *genaiPerfSettings) declare(run *Run) {
 	declared := &run.Declared
 	declared.System.Model = cmp.Or(strings.Join(slices.Concat(s.Model.value, s.Models.value), ", "), s.ModelName.value)
-	declared.SLO = genaiPerfSLO(func(metric string) table.Number {
-		return cmp.Or(s.Input.Goodput.value[metric], s.Goodput.value[metric]).Number
-	})
+	declared.SLO = cmp.Or(genaiPerfSLO(s.Input.Goodput.value), genaiPerfSLO(s.Goodput.value))
 	// A sweep's summaries all hold the settings that it started from.
 	if strings.EqualFold(s.Subcommand.value, "analyze") {
 		return
@@ -125,64 +122,7 @@ func (l genaiPerfLoad) arrival(replayed bool) schema.Arrival {
 	return perfAnalyzerRun(l.Concurrency.Number, l.Rate.Number).Declared.Arrival
 }
 
-// genaiPerfSLO reads the limits of --goodput, which are in milliseconds.
-func genaiPerfSLO(limit func(metric string) table.Number) schema.SLO {
-	seconds := func(metric string) schema.Optional[schema.Seconds] {
-		if ms, ok := positive[schema.Seconds](limit(metric)).Get(); ok {
-			return schema.Known(ms / 1000)
-		}
-		return schema.Optional[schema.Seconds]{}
-	}
-	return schema.SLO{TTFT: seconds("time_to_first_token"), TPOT: seconds("inter_token_latency"), E2E: seconds("request_latency")}
-}
-
-func genaiPerfCommand(line commandLine) (schema.Config, bool) {
-	args, ok := line.after("genai-perf")
-	first := entry(args, 0)
-	// Early releases have no subcommand.
-	if !ok || !slices.Contains([]string{"profile", "analyze", "config"}, first) && !args.has("m", "model") {
-		return schema.Config{}, false
-	}
-	var passed commandLine // to Perf Analyzer
-	if at := slices.Index(args, "--"); at >= 0 {
-		args, passed = args[:at], args[at+1:]
-	}
-	declared := schema.Config{
-		System: schema.System{Model: perfAnalyzerLiteral(args.text("", "m", "model"))},
-		SLO:    genaiPerfSLO(func(metric string) table.Number { return genaiPerfLimit(args, metric) }),
-	}
-	if first == "analyze" || first == "config" { // The sweep or the file holds the load.
-		return declared, true
-	}
-	declared.Arrival = genaiPerfArrival(args, passed)
-	declared.Arrival.Requests = positiveTotal(slices.Concat(args, passed).number("", "request-count", "num-requests"))
-	declared.Workload.OutputTokens = positiveTotal(args.number("", "output-tokens-mean", "osl"))
-	if !args.has("input-file", "input-dataset") {
-		declared.Workload.InputTokens = positiveTotal(args.number("550", "synthetic-input-tokens-mean", "isl"))
-	}
-	return declared, true
-}
-
-func genaiPerfArrival(args, passed commandLine) schema.Arrival {
-	switch {
-	case passed.has("concurrency-range", "request-rate-range", "request-intervals", "periodic-concurrency-range"):
-		return perfAnalyzerArrival(append(commandLine{"--async"}, passed...))
-	case args.has("session-concurrency"):
-		return schema.Arrival{Mode: schema.Closed, Concurrency: positiveTotal(args.number("", "session-concurrency"))}
-	case args.has("fixed-schedule") || strings.HasPrefix(args.text("", "input-file"), "payload:"):
-		return schema.Arrival{Mode: schema.Schedule}
-	case args.has("request-rate"):
-		return schema.Arrival{Mode: schema.Open, Rate: positive[schema.Rate](args.number("", "request-rate")), Pattern: perfAnalyzerPattern(passed)}
-	}
-	return schema.Arrival{Mode: schema.Closed, Concurrency: positiveTotal(args.number("1", "concurrency"))}
-}
-
-// genaiPerfLimit finds METRIC:LIMIT among the several words that --goodput takes.
-func genaiPerfLimit(args commandLine, metric string) (limit table.Number) {
-	for _, word := range strings.Fields(strings.Join(args, " ")) {
-		if value, ok := strings.CutPrefix(strings.TrimPrefix(word, "--goodput="), metric+":"); ok {
-			limit, _ = table.ParseNumber([]byte(value))
-		}
-	}
-	return limit
+// genaiPerfSLO reads the limits of --goodput.
+func genaiPerfSLO(limits map[string]looseNumber) schema.SLO {
+	return sloInMillis(limits, "time_to_first_token", "inter_token_latency", "request_latency")
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/traceaudit/traceaudit/audit/internal/lazy"
 	"github.com/traceaudit/traceaudit/audit/internal/store"
 	"github.com/traceaudit/traceaudit/audit/internal/table"
+	"github.com/traceaudit/traceaudit/audit/internal/trace"
 	"github.com/traceaudit/traceaudit/schema"
 )
 
@@ -33,9 +34,9 @@ type genaiPerfMetric struct {
 	Values map[string]looseNumber `json:",embed"` //nolint:staticcheck // JSON v2 has this option.
 }
 
-// perSecond is how many of the metric's unit make a second, or 0. Early releases wrote nanoseconds.
-func (m *genaiPerfMetric) perSecond() float64 {
-	return map[string]float64{"ns": 1e9, "us": 1e6, "ms": 1e3, "s": 1, "sec": 1}[strings.ToLower(strings.TrimSpace(m.Unit))]
+// unit is 0 when it is none of time. Early releases wrote nanoseconds.
+func (m *genaiPerfMetric) unit() trace.Nanos {
+	return unitWords[strings.ToLower(strings.TrimSpace(m.Unit))]
 }
 
 func isGenAIPerfJSON(file *store.File) bool {
@@ -53,7 +54,7 @@ func readGenAIPerfSummary(file *store.File) (summary genaiPerfSummary, err error
 		return summary, err
 	}
 	for _, timing := range []genaiPerfMetric{summary.Latency, summary.TTFT, summary.TPOT} {
-		if len(timing.Values) > 0 && timing.perSecond() == 0 {
+		if len(timing.Values) > 0 && timing.unit() == 0 {
 			return summary, fmt.Errorf("%s: a latency has no unit that is known. Ask for the file as the tool wrote it.", file.Path)
 		}
 	}
@@ -151,7 +152,7 @@ func (s *genaiPerfSummary) rate(metric genaiPerfMetric) schema.Optional[schema.S
 }
 
 func (s *genaiPerfSummary) timing(metric genaiPerfMetric) map[string]schema.Stated {
-	figures, perSecond := map[string]schema.Stated{}, metric.perSecond()
+	figures, perSecond := map[string]schema.Stated{}, float64(trace.Second)/float64(metric.unit())
 	for word, n := range metric.Values {
 		statistic, named := statisticNamed(strings.ToLower(word))
 		if v, ok := finite(n.Number); ok && named {

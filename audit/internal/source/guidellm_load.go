@@ -116,10 +116,11 @@ func (b *guidellmBenchmark) declare(run *Run) {
 	d.System.Model = cmp.Or(b.Config.Backend.Model, b.Worker.Model)
 	run.Label = cmp.Or(guidellmLabel(d.Arrival), string(d.Arrival.Mode))
 
+	const clockError = 0.01
 	// A limit describes the run only if it is what ended it, and no part was left out.
 	switch requests, duration := b.limits(); {
 	case b.isTrimmed():
-	case duration.IsKnown() && math.Abs(float64(run.Tally.Duration.Or(0)/duration.Or(0))-1) <= 0.01:
+	case duration.IsKnown() && math.Abs(float64(run.Tally.Duration.Or(0)/duration.Or(0))-1) <= clockError:
 		d.Window.Duration = duration
 	case !duration.IsKnown():
 		d.Arrival.Requests = requests
@@ -166,67 +167,4 @@ func guidellmWorkload(data string) schema.Workload {
 		}
 	}
 	return schema.Workload{InputTokens: lengths["prompt"], OutputTokens: lengths["output"]}
-}
-
-func guidellmCommand(line commandLine) (schema.Config, bool) {
-	args, ok := line.after("guidellm", "benchmark")
-	if !ok {
-		args, ok = line.after("guidellm", "run")
-	}
-	if !ok || slices.Contains(args, "from-file") {
-		return schema.Config{}, false
-	}
-	args = guidellmFlatten(args)
-	kind := args.text("sweep", "profile", "rate-type")
-	strategy := guidellmStrategy{Type: kind, Cap: args.number("", "max-concurrency"), Ramp: args.number("", "rampup", "rampup-duration")}
-	// --rate is also the streams of a concurrent run. Several values make several runs.
-	if !args.has("override") && len(args.values("rate", "streams")) == 1 && !strings.Contains(args.text("", "rate", "streams"), ",") {
-		strategy.Rate = args.number("", "rate", "streams")
-		strategy.Streams = strategy.Rate
-	}
-	declared := schema.Config{
-		Arrival:  strategy.arrival(),
-		Run:      schema.Setup{Timeout: positive[schema.Seconds](args.number("", "timeout"))},
-		Workload: guidellmWorkload(strings.Join(args.values("data"), " ")),
-	}
-	if model := args.text("", "model"); !strings.Contains(model, "$") {
-		declared.System.Model = model
-	}
-	trimmed := args.has("warmup", "warmup-percent", "cooldown", "cooldown-percent")
-	if !trimmed && !args.has("scenario", "config", "c", "override") && args.has("max-seconds") != args.has("max-requests") {
-		declared.Window.Duration = positive[schema.Seconds](args.number("", "max-seconds"))
-		declared.Arrival.Requests = positiveTotal(args.number("", "max-requests"))
-	}
-	return declared, true
-}
-
-// guidellmSetting matches a member of "kind=constant,rate=5" or of its JSON. A list is kept whole, and so is no number.
-var guidellmSetting = lazy.Regexp(`([\w.]+)"?\s*[=:]\s*"?(\[[^\]]*\]|[^,"}\s]*(?:,[\d.]+)*)`)
-
-// guidellmFlatten turns the grouped settings of release 0.7 into the flags of earlier releases.
-func guidellmFlatten(args commandLine) commandLine {
-	flat := slices.Clone(args)
-	for _, group := range []string{"profile", "backend", "backend-args", "backend-kwargs", "constraint"} {
-		for _, text := range args.values(group) {
-			settings := map[string]string{}
-			for _, match := range guidellmSetting().FindAllStringSubmatch(text, -1) {
-				name, _, _ := strings.Cut(match[1], ".")
-				settings[name] = strings.Trim(match[2], "[] ")
-			}
-			switch kind := settings["kind"]; {
-			case group == "profile" && kind != "":
-				flat = append(flat, "--profile="+kind)
-			case kind == "max_duration":
-				flat = append(flat, "--max-seconds="+settings["seconds"])
-			case kind == "max_requests":
-				flat = append(flat, "--max-requests="+settings["count"])
-			}
-			for _, name := range []string{"rate", "streams", "max_concurrency", "rampup_duration", "warmup", "cooldown", "model", "timeout"} {
-				if value, ok := settings[name]; ok && group != "constraint" {
-					flat = append(flat, "--"+name+"="+value)
-				}
-			}
-		}
-	}
-	return flat
 }

@@ -21,14 +21,14 @@ type guidellmRequest struct {
 	End        table.Number `json:"end_time"`
 	FirstToken table.Number `json:"first_token_time"`
 	LastToken  table.Number `json:"last_token_time"`
-	Error      Fault        `json:"error"`
+	Error      errorClass   `json:"error"`
 	Scheduler  struct {
 		Target table.Number `json:"targeted_start_time"`
 	} `json:"scheduler_info"`
 
 	// From release 0.4.
 	Info struct {
-		Error   Fault `json:"error"`
+		Error   errorClass `json:"error"`
 		Timings struct {
 			Target     table.Number `json:"targeted_start"`
 			Taken      table.Number `json:"resolve_start"`
@@ -42,7 +42,7 @@ type guidellmRequest struct {
 }
 
 type guidellmRow struct {
-	Row
+	requestRow
 	lastToken trace.Nanos
 	// counted is true when the tool's totals and figures include the request.
 	counted bool
@@ -60,7 +60,7 @@ func guidellmTime(times ...table.Number) trace.Nanos {
 
 func (q *guidellmRequest) row(status trace.Outcome, scheduled bool) guidellmRow {
 	t := q.Info.Timings
-	row := guidellmRow{Row: newRow(), lastToken: guidellmTime(t.LastToken, q.LastToken), counted: true}
+	row := guidellmRow{requestRow: newRow(), lastToken: guidellmTime(t.LastToken, q.LastToken), counted: true}
 	row.RequestID, row.Outcome = q.ID, status
 	row.DispatchedAt, row.EndedAt = guidellmTime(t.Start, q.Start, t.Taken), guidellmTime(t.End, q.End, t.Released)
 	row.FirstTokenAt = guidellmTime(t.FirstToken, q.FirstToken)
@@ -72,7 +72,7 @@ func (q *guidellmRequest) row(status trace.Outcome, scheduled bool) guidellmRow 
 		row.InputTokens, row.OutputTokens = rowCount(q.InputTokens), rowCount(q.OutputTokens)
 	}
 	if status == trace.Failed {
-		row.End(trace.NoCount, cmp.Or(q.Info.Error, q.Error, Fault{Outcome: trace.Failed}))
+		row.End(trace.NoCount, cmp.Or(q.Info.Error, q.Error, errorClass{Outcome: trace.Failed}))
 	}
 	return row
 }
@@ -104,9 +104,9 @@ func (b *guidellmBenchmark) addRows(run *Run) {
 		guidellmEvenStart(run, rows)
 		guidellmCountUnreached(run, rows)
 	}
-	var builder Builder
+	var builder traceBuilder
 	for i := range rows {
-		builder.Add(&rows[i].Row)
+		builder.Add(&rows[i].requestRow)
 	}
 	run.Trace = builder.Trace()
 	run.Columns = b.columns(scheduled)
@@ -163,9 +163,10 @@ func (b *guidellmBenchmark) reportRates(run *Run, rows []guidellmRow) {
 	}
 	period, mean := (end - start).Seconds(), b.Metrics.Rate.Successful.Mean
 	rate, _ := finite(mean)
-	confirmed := math.Abs(rate*float64(period)-float64(answers)) <= 0.005*float64(answers)
+	confirmed := math.Abs(rate*float64(period)-float64(answers)) <= sameFigure*float64(answers)
 	first, last := guidellmSpan(rows, func(row *guidellmRow) bool { return row.counted })
-	partial := period < 0.9*(last-first).Seconds() || !run.Declared.Reported.Counts.Success.Is(answers)
+	const mostOfTheRun = 0.9
+	partial := period < mostOfTheRun*(last-first).Seconds() || !run.Declared.Reported.Counts.Success.Is(answers)
 	if confirmed && (partial || !b.isOld() && b.isTrimmed()) {
 		// Ours is over the whole run, so the two can't be held against each other.
 		guidellmNoteRate(run, mean, fmt.Sprintf("The rows confirm it for those %v.", period))

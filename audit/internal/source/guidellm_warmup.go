@@ -96,7 +96,7 @@ func guidellmFiguresOf(values []float64, timing string, reported map[string]sche
 		"mean": {sum / n}, "p50": ranked(0.5), "p90": ranked(0.9), "p95": ranked(0.95), "p99": ranked(0.99), "max": ranked(1),
 	}
 	for name, stated := range reported {
-		if slices.ContainsFunc(own[name], func(v float64) bool { return math.Abs(v-stated.Value) <= 0.005*v }) {
+		if slices.ContainsFunc(own[name], func(v float64) bool { return math.Abs(v-stated.Value) <= sameFigure*v }) {
 			names = append(names, timing+"."+name)
 		}
 	}

@@ -159,14 +159,8 @@ func (s *heySummary) run() (Run, bool) {
 }
 
 func heyCommand(line commandLine) (schema.Config, bool) {
-	var args commandLine
-	ok := false
 	// Its releases are downloaded under the longer names.
-	for _, program := range []string{"hey", "hey_linux_amd64", "hey_darwin_amd64", "hey_windows_amd64"} {
-		if args, ok = line.after(program); ok {
-			break
-		}
-	}
+	args, ok := line.afterAny("hey", "hey_linux_amd64", "hey_darwin_amd64", "hey_windows_amd64")
 	if !ok {
 		return schema.Config{}, false
 	}

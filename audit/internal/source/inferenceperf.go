@@ -104,7 +104,7 @@ type inferencePerfReport struct {
 	stages   []*inferencePerfSummary
 	pooled   *inferencePerfSummary
 	settings *inferencePerfSettings
-	rows     []Row
+	rows     []requestRow
 }
 
 func readInferencePerf(in Input) ([]Run, error) {

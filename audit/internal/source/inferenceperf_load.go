@@ -6,8 +6,6 @@ import (
 	"math"
 	"strings"
 
-	"github.com/traceaudit/traceaudit/audit/internal/store"
-	"github.com/traceaudit/traceaudit/audit/internal/table"
 	"github.com/traceaudit/traceaudit/schema"
 )
 
@@ -141,39 +139,4 @@ func (s *inferencePerfSettings) declare(run *Run, stage inferencePerfStage, coun
 	default: // Early releases send until the time is up.
 		arrival.Requests = schema.Optional[int]{}
 	}
-}
-
-func inferencePerfCommand(line commandLine) (schema.Config, bool) {
-	var args commandLine
-	var ok bool
-	for _, program := range []string{"inference-perf", "inference_perf.main", "inference_perf"} {
-		if args, ok = line.after(program); ok {
-			break
-		}
-	}
-	if !ok || args.has("a", "analyze") {
-		return schema.Config{}, false
-	}
-	literal := func(name string) string {
-		if text := args.text("", name); !strings.Contains(text, "$") {
-			return text
-		}
-		return ""
-	}
-	var s inferencePerfSettings
-	s.Load.Type, s.Server.Model, s.Data.Type = args.text("", "load.type"), literal("server.model-name"), literal("data.type")
-	s.Load.Timeout.Number = args.number("", "load.request-timeout")
-	s.Load.Workers.Number, s.Load.PerWorker.Number = args.number("", "load.num-workers"), args.number("", "load.worker-max-concurrency")
-	s.Data.Input = inferencePerfStatistics{"mean": {args.number("", "data.input-distribution.mean")}}
-	s.Data.Output = inferencePerfStatistics{"mean": {args.number("", "data.output-distribution.mean")}}
-	declared := s.setup()
-	if s.Load.Type == "" && args.has("c", "config-file") {
-		return declared, true
-	}
-	declared.Arrival.Mode = s.mode()
-	stages, err := table.Decode[[]inferencePerfStage](store.FromBytes("", []byte(args.text("", "load.stages"))))
-	if err == nil && len(stages) == 1 {
-		declared.Arrival = s.arrival(stages[0])
-	}
-	return declared, true
 }

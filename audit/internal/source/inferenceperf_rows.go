@@ -18,7 +18,7 @@ type inferencePerfAnswer struct {
 type inferencePerfRecord struct {
 	Start table.Number `json:"start_time"`
 	End   table.Number `json:"end_time"`
-	Error *Fault       `json:"error"`
+	Error *errorClass  `json:"error"`
 	Info  struct {
 		InputTokens table.Number `json:"input_tokens"`
 		Request     struct {
@@ -34,8 +34,8 @@ type inferencePerfRecord struct {
 }
 
 // readInferencePerfRows returns the rows in the order of sending.
-func readInferencePerfRows(file *store.File) ([]Row, error) {
-	var rows []Row
+func readInferencePerfRows(file *store.File) ([]requestRow, error) {
+	var rows []requestRow
 	err := table.Each(file, func(record *inferencePerfRecord, line int) error {
 		row := record.row()
 		if !row.DispatchedAt.Known() || !row.EndedAt.Known() {
@@ -44,17 +44,17 @@ func readInferencePerfRows(file *store.File) ([]Row, error) {
 		rows = append(rows, row)
 		return nil
 	})
-	slices.SortFunc(rows, func(a, b Row) int {
+	slices.SortFunc(rows, func(a, b requestRow) int {
 		return cmp.Or(cmp.Compare(a.DispatchedAt, b.DispatchedAt), cmp.Compare(a.EndedAt, b.EndedAt))
 	})
 	return rows, err
 }
 
-func (r *inferencePerfRecord) row() Row {
+func (r *inferencePerfRecord) row() requestRow {
 	row := newRow()
 	row.DispatchedAt, row.EndedAt = r.Start.Nanos(trace.Second), r.End.Nanos(trace.Second)
 	if r.Error != nil {
-		row.End(trace.NoCount, cmp.Or(*r.Error, Fault{Outcome: trace.Failed}))
+		row.End(trace.NoCount, cmp.Or(*r.Error, errorClass{Outcome: trace.Failed}))
 		return row
 	}
 	answer := cmp.Or(r.Info.Answer, r.Info.Earlier, &r.Info.inferencePerfAnswer)
@@ -73,8 +73,8 @@ func (r *inferencePerfRecord) row() Row {
 	return row
 }
 
-func inferencePerfAddRows(run *Run, rows []Row) {
-	var builder Builder
+func inferencePerfAddRows(run *Run, rows []requestRow) {
+	var builder traceBuilder
 	for i := range rows {
 		builder.Add(&rows[i])
 		if rows[i].FirstTokenAt.Known() && rows[i].ITL == nil {

@@ -2,6 +2,7 @@ package source
 
 import (
 	"math"
+	"strings"
 
 	"github.com/traceaudit/traceaudit/audit/internal/table"
 	"github.com/traceaudit/traceaudit/audit/internal/trace"
@@ -79,7 +80,7 @@ func (s *inferencePerfSummary) report(run *Run) {
 func (s inferencePerfStatistics) figures() (figures map[string]schema.Stated) {
 	for word, n := range s {
 		name, ok := statisticNamed(word)
-		if p, _ := table.ParseNumber([]byte(word[min(1, len(word)):])); !ok || name == "min" || positive[float64](p).Or(50) < 50 {
+		if !ok || name == "min" || positive[float64](numberIn(strings.TrimPrefix(word, "p"))).Or(50) < 50 {
 			continue // The lower half says nothing of a service's limits.
 		}
 		if _, twice := s["median"]; word != "p50" || !twice {

@@ -2,7 +2,6 @@ package source
 
 import (
 	"fmt"
-	"math"
 	"strings"
 
 	"github.com/traceaudit/traceaudit/audit/internal/table"
@@ -65,7 +64,8 @@ func readK6(in Input) ([]Run, error) {
 // k6OneEach reports whether iterations made one request each, but for a stray one such as a login. Of those that
 // were cut off, each may or may not have finished its request.
 func k6OneEach(requests, iterations, cutOff int) bool {
-	stray := int(math.Floor(0.01 * float64(iterations)))
+	const strayShare = 0.01
+	stray := int(strayShare * float64(iterations))
 	return requests >= iterations-stray && requests <= iterations+cutOff+stray
 }
 
@@ -114,8 +114,7 @@ func k6Command(line commandLine) (schema.Config, bool) {
 func k6Peak(stages []string, peak int) schema.Optional[int] {
 	for stage := range strings.SplitSeq(strings.Join(stages, ","), ",") {
 		_, target, _ := strings.Cut(stage, ":")
-		n, _ := table.ParseNumber([]byte(target))
-		users, ok := total(n).Get()
+		users, ok := total(numberIn(target)).Get()
 		if !ok {
 			return schema.Optional[int]{}
 		}

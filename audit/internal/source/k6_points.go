@@ -28,7 +28,7 @@ type k6Tags struct {
 	Name     string       `json:"name"`
 	Status   table.Number `json:"status"`
 	Expected string       `json:"expected_response"`
-	Error    Fault        `json:"error"`
+	Error    errorClass   `json:"error"`
 }
 
 func (t *k6Tags) outsideLoad() bool {
@@ -45,7 +45,7 @@ type k6Scenario struct {
 // k6Points collects a file's points. Until addTo, a row's DispatchedAt holds the time of its point, which is its end.
 type k6Points struct {
 	endpoint   string
-	rows       Builder
+	rows       traceBuilder
 	passedOver int
 	scenarios  map[string]*k6Scenario
 	// blocked holds the waits for a connection that are long enough to matter, by the time of the request's point.
@@ -97,9 +97,10 @@ func eachK6Row(file *store.File, head *table.Sniff, take func(*k6Point, int) err
 
 // k6Time reads a date, or Unix time in any of the units that the CSV's timeFormat offers.
 func k6Time(text string) trace.Nanos {
+	const pastAnyUnixSecond = 1e11
 	unit := trace.Second
 	if n, err := strconv.ParseFloat(text, 64); err == nil {
-		for ; n > 1e11 && unit > 1; n /= 1000 {
+		for ; n > pastAnyUnixSecond && unit > 1; n /= 1000 {
 			unit /= 1000
 		}
 	}

@@ -55,7 +55,7 @@ func readLLMPerf(in Input) ([]Run, error) {
 
 type llmperfRow struct {
 	Code    errorCode    `json:"error_code"`
-	Message Fault        `json:"error_msg"`
+	Message errorClass   `json:"error_msg"`
 	TTFT    table.Number `json:"ttft_s"`
 	E2E     table.Number `json:"end_to_end_latency_s"`
 	Input   table.Number `json:"number_input_tokens"`
@@ -63,7 +63,7 @@ type llmperfRow struct {
 }
 
 func addLLMPerfRows(run *Run, file *store.File) error {
-	var rows Builder
+	var rows traceBuilder
 	short := 0
 	err := table.Each(file, func(r *llmperfRow, line int) error {
 		row := newRow()

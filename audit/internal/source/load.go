@@ -47,3 +47,22 @@ func loadLabel(arrival schema.Arrival) string {
 	}
 	return ""
 }
+
+// lengthOfTime reads a flag such as "1m30s", where a bare number is seconds and 0 means no limit.
+func lengthOfTime(text string) schema.Optional[schema.Seconds] {
+	if seconds, err := schema.ParseSeconds(text); err == nil && seconds > 0 {
+		return schema.Known(seconds)
+	}
+	return schema.Optional[schema.Seconds]{}
+}
+
+// sloInMillis reads limits in milliseconds, given the tool's name for each timing.
+func sloInMillis(limits map[string]looseNumber, ttft, tpot, e2e string) schema.SLO {
+	seconds := func(name string) schema.Optional[schema.Seconds] {
+		if millis, ok := positive[schema.Seconds](limits[name].Number).Get(); ok {
+			return schema.Known(millis / 1000)
+		}
+		return schema.Optional[schema.Seconds]{}
+	}
+	return schema.SLO{TTFT: seconds(ttft), TPOT: seconds(tpot), E2E: seconds(e2e)}
+}

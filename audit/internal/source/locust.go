@@ -104,7 +104,8 @@ func (u *locustUsers) declare(run *Run) {
 		return
 	}
 	run.Declared.Arrival.Concurrency = schema.Known(u.peak)
-	if held := schema.Share(float64(u.atPeak) / float64(u.entries)); held < 0.85 {
+	const steady = 0.85
+	if held := schema.Share(float64(u.atPeak) / float64(u.entries)); held < steady {
 		run.Habits.RateVaries = true
 		run.Notes = append(run.Notes, fmt.Sprintf("The number of users varied. It was at its peak of %d for %v of the history.", u.peak, held))
 	}

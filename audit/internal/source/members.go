@@ -52,3 +52,11 @@ func statisticNamed(word string) (string, bool) {
 	p, err := strconv.ParseFloat(digits, 64)
 	return "p" + strconv.FormatFloat(p, 'f', -1, 64), isPercentile && err == nil && p > 0 && p < 100
 }
+
+// entry returns element i, or the zero value where the array is too short or absent.
+func entry[T any](array []T, i int) (value T) {
+	if i < len(array) {
+		return array[i]
+	}
+	return value
+}

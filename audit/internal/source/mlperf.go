@@ -1,7 +1,6 @@
 package source
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -113,13 +112,13 @@ func mlperfOneRun(files Files) bool {
 	})
 }
 
-var mlperfPartWord, mlperfDigits = regexp.MustCompile(`(?i)detail|summary|trace`), regexp.MustCompile(`\d+`)
+var mlperfPartWord, mlperfDigits = lazy.Regexp(`(?i)detail|summary|trace`), lazy.Regexp(`\d+`)
 
-func mlperfRunName(file string) string { return mlperfPartWord.ReplaceAllString(Stem(file), "") }
+func mlperfRunName(file string) string { return mlperfPartWord().ReplaceAllString(Stem(file), "") }
 
 // mlperfNumberIn gives the numbers in a name, such as a rate or a date, which tell one run's files from another's.
 func mlperfNumberIn(file string) string {
-	return strings.Join(mlperfDigits.FindAllString(Stem(file), -1), " ")
+	return strings.Join(mlperfDigits().FindAllString(Stem(file), -1), " ")
 }
 
 func readMLPerf(in Input) ([]Run, error) {

@@ -64,8 +64,8 @@ func (l *mlperfLog) set(key, value string) bool {
 		n, err := table.ParseNumber([]byte(strings.Replace(value, "-nan", "nan", 1)))
 		digits, exponent, _ := strings.Cut(strings.ToLower(value), "e")
 		_, decimals, _ := strings.Cut(digits, ".")
-		scale, _ := table.ParseNumber([]byte("1e" + cmp.Or(exponent, "0")))
-		l.numbers[key] = mlperfNumber{n, mlperfNumber{Number: scale}.value() * math.Pow10(-len(decimals))}
+		scale, _ := finite(numberIn("1e" + cmp.Or(exponent, "0")))
+		l.numbers[key] = mlperfNumber{n, scale * math.Pow10(-len(decimals))}
 		return err == nil
 	}
 	return true

@@ -108,7 +108,7 @@ func (s *mlperfSamples) fold() {
 }
 
 func (s *mlperfSamples) trace() *trace.Trace {
-	var rows Builder
+	var rows traceBuilder
 	for _, sample := range s.all {
 		row := newRow()
 		row.RequestID, row.Outcome = strconv.FormatInt(sample.id, 10), trace.Success
@@ -134,7 +134,7 @@ func (l *mlperfLog) retime(run *Run, samples []mlperfSample) {
 	}
 	rate := (n - 1) / float64((stop - samples[0].intended).Seconds())
 	run.Tally.Duration = schema.Known(schema.Seconds(n / rate))
-	if reported, ok := run.Declared.Reported.Throughput.Get(); ok && math.Abs(reported.Value-rate) <= reported.Step+0.005*rate {
+	if reported, ok := run.Declared.Reported.Throughput.Get(); ok && math.Abs(reported.Value-rate) <= reported.Step+sameFigure*rate {
 		excuse(&run.Habits, "LoadGen stops this clock at the last query, while earlier ones may still be running", "throughput")
 	}
 }

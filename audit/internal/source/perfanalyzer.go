@@ -84,7 +84,7 @@ func perfAnalyzerSweep(runs []Run) []Run {
 // fixed schedule and to sessions alike, so that declares nothing.
 func perfAnalyzerRun(concurrency, rate table.Number) Run {
 	run := Run{
-		Format:   perfAnalyzerName, // also when GenAIPerf took the export and found no summary
+		Format:   perfAnalyzerName, // also when genaiPerfFormat took the export and found no summary
 		Declared: schema.Config{Run: schema.Setup{Tool: perfAnalyzerName}},
 		Habits: trace.Habits{
 			DropsFailures:   true,
@@ -108,7 +108,7 @@ func perfAnalyzerCommand(line commandLine) (schema.Config, bool) {
 		if args, ok := line.after(program); ok && args.has("m", "grpc-method") {
 			arrival := perfAnalyzerArrival(args)
 			arrival.Requests = positiveTotal(args.number("", "request-count"))
-			return schema.Config{Arrival: arrival, System: schema.System{Model: perfAnalyzerLiteral(args.text("", "m"))}}, true
+			return schema.Config{Arrival: arrival, System: schema.System{Model: args.fixedText("", "m")}}, true
 		}
 	}
 	return schema.Config{}, false
@@ -145,14 +145,5 @@ func perfAnalyzerOnlyLoad(span string) table.Number {
 	if len(parts) > 1 && parts[1] != parts[0] {
 		return table.Number{}
 	}
-	load, _ := table.ParseNumber([]byte(parts[0]))
-	return load
-}
-
-// perfAnalyzerLiteral drops a word that a shell would have filled in.
-func perfAnalyzerLiteral(word string) string {
-	if strings.ContainsAny(word, "$`") {
-		return ""
-	}
-	return word
+	return numberIn(parts[0])
 }

@@ -69,7 +69,7 @@ type perfAnalyzerEvent struct {
 		Delta perfAnalyzerMessage `json:"delta"`
 	} `json:"choices"`
 	TextOutput *perfAnalyzerText `json:"text_output"`
-	Error      Fault             `json:"error"`
+	Error      errorClass        `json:"error"`
 	Usage      struct {
 		Tokens table.Number `json:"completion_tokens"`
 	} `json:"usage"`

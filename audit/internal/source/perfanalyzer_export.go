@@ -67,7 +67,7 @@ func (e *perfAnalyzerExperiment) addRows(requests []perfAnalyzerRequest, start t
 	for _, r := range requests {
 		streamed, counted, reasoned = streamed || r.responses > 1, counted && r.tokens.Known(), reasoned || r.reasoned
 	}
-	var rows Builder
+	var rows traceBuilder
 	for i, r := range requests {
 		if r.problem != nil {
 			return fmt.Errorf("request %d: %w", i+1, r.problem)
@@ -161,7 +161,7 @@ func (r *perfAnalyzerRequest) receive(at trace.Nanos, chunk perfAnalyzerChunk) {
 }
 
 // row labels the request as the tool does: whatever it exports is a success, even a stream that carried an error.
-func (r *perfAnalyzerRequest) row(streamed bool) Row {
+func (r *perfAnalyzerRequest) row(streamed bool) requestRow {
 	row := newRow()
 	row.DispatchedAt, row.EndedAt, row.Outcome, row.Errored = r.sent, r.ended, trace.Success, r.errored
 	if r.responses == 0 {

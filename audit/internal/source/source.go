@@ -1,4 +1,5 @@
-// Package source turns the files of a benchmark tool into runs. A tool is one Format, in one file, listed in Formats.
+// Package source turns the files of a benchmark tool into runs. A tool is one Format, listed in Formats, in the files
+// that bear its name. The serving files hold what vLLM's benchmark and its descendants share.
 package source
 
 import (

@@ -107,16 +107,15 @@ func vegetaCommand(line commandLine) (schema.Config, bool) {
 		c.Window.Duration = lengthOfTime(args.text("", "duration"))
 	}
 	// "infinity" is documented as no limit, but the flag's parser leaves the default rate in force: it fixes no mode.
-	rate := args.text("50", "rate")
-	hits, per, _ := strings.Cut(rate, "/")
-	n, _ := table.ParseNumber([]byte(hits))
-	switch {
-	case total(n).Is(0):
+	count, per, _ := strings.Cut(args.text("50", "rate"), "/")
+	switch hits, stated := total(numberIn(count)).Get(); {
+	case !stated:
+	case hits == 0:
 		c.Arrival.Mode = schema.Closed
-	case total(n).IsKnown():
+	default:
 		c.Arrival.Mode, c.Arrival.Pattern = schema.Open, schema.Constant
 		if period := vegetaPeriod(per); period > 0 {
-			c.Arrival.Rate = schema.Known(schema.Rate(float64(total(n).Or(0)) / period.Seconds()))
+			c.Arrival.Rate = schema.Known(schema.Rate(float64(hits) / period.Seconds()))
 		}
 	}
 	return c, true
@@ -132,12 +131,4 @@ func vegetaPeriod(text string) time.Duration {
 		period, _ = time.ParseDuration("1" + text)
 	}
 	return period
-}
-
-// lengthOfTime reads a flag such as "1m30s", where a bare number is seconds and 0 means no limit.
-func lengthOfTime(text string) schema.Optional[schema.Seconds] {
-	if seconds, err := schema.ParseSeconds(text); err == nil && seconds > 0 {
-		return schema.Known(seconds)
-	}
-	return schema.Optional[schema.Seconds]{}
 }

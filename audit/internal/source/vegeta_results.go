@@ -49,13 +49,13 @@ type vegetaResult struct {
 	seq           int64
 	status        trace.Count
 	sent, latency trace.Nanos
-	fault         Fault
+	fault         errorClass
 }
 
 // vegetaAttack collects the results that share a name.
 type vegetaAttack struct {
 	name        string
-	rows        Builder
+	rows        traceBuilder
 	first, last trace.Nanos
 	// lowest and highest bound the numbers of the sends. restarted is true when two sends have the lowest.
 	lowest, highest int64
@@ -67,7 +67,7 @@ func (a *vegetaAttack) add(r vegetaResult) {
 	row := newRow()
 	row.RequestID, row.DispatchedAt, row.E2E = strconv.FormatInt(r.seq, 10), r.sent, r.latency
 	if r.status == 0 && r.fault.Outcome != trace.Timeout {
-		r.fault = Fault{Outcome: trace.Failed} // No answer came, whatever status the text may name.
+		r.fault = errorClass{Outcome: trace.Failed} // No answer came, whatever status the text may name.
 	}
 	if row.End(r.status, r.fault); vegetaSucceeded(r.status) {
 		row.Outcome = trace.Success
@@ -127,7 +127,7 @@ func eachVegetaObject(file *store.File, take func(vegetaResult) bool) error {
 		Code      table.Number `json:"code"`
 		Timestamp string       `json:"timestamp"`
 		Latency   table.Number `json:"latency"`
-		Error     Fault        `json:"error"`
+		Error     errorClass   `json:"error"`
 	}
 	return table.Each(file, func(o *object, line int) error {
 		sent, err := table.ParseTime(o.Timestamp, 1)
@@ -142,10 +142,7 @@ func eachVegetaRow(file *store.File, take func(vegetaResult) bool) error {
 	const sentAt, code, latency, cause, attack, seq = 0, 1, 2, 5, 7, 8
 	width := 0
 	return table.EachRow(file, func(cells []string, line int) error {
-		number := func(i int) table.Number {
-			n, _ := table.ParseNumber([]byte(entry(cells, i))) // What is no number is absent, which take refuses.
-			return n
-		}
+		number := func(i int) table.Number { return numberIn(entry(cells, i)) } // take refuses one that is absent.
 		if width == 0 {
 			if !total(number(sentAt)).IsKnown() && !total(number(latency)).IsKnown() {
 				return nil // a title or a header

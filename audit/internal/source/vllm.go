@@ -2,8 +2,6 @@ package source
 
 import (
 	"errors"
-	"fmt"
-	"math"
 
 	"github.com/traceaudit/traceaudit/audit/internal/table"
 	"github.com/traceaudit/traceaudit/audit/internal/trace"
@@ -30,15 +28,6 @@ func recogniseVLLM(head *table.Sniff) (schema.Role, bool) {
 	return schema.SummaryFile, true
 }
 
-// eachAlone groups the files of a tool that writes all of a run into one.
-func eachAlone(files Files) []Files {
-	groups := make([]Files, len(files))
-	for i, f := range files {
-		groups[i] = Files{f}
-	}
-	return groups
-}
-
 type vllmResult struct {
 	Model      string       `json:"model_id"`
 	Prompts    table.Number `json:"num_prompts"`
@@ -57,21 +46,6 @@ type vllmResult struct {
 }
 
 func readVLLM(in Input) ([]Run, error) { return runPerRecord(in, (*vllmResult).run) }
-
-// runPerRecord reads a file to which each run appends a JSON object.
-func runPerRecord[T any](in Input, runOf func(*T) (Run, error)) ([]Run, error) {
-	file := in.Files[0].File
-	var runs []Run
-	err := table.Each(file, func(result *T, line int) error {
-		run, err := runOf(result)
-		if err != nil {
-			return fmt.Errorf("%s:%d: %w", file.Path, line, err)
-		}
-		runs = append(runs, run)
-		return nil
-	})
-	return runs, err
-}
 
 func (r *vllmResult) run() (Run, error) {
 	completed, ok := total(r.Completed).Get()
@@ -104,22 +78,6 @@ func (r *vllmResult) arrival() schema.Arrival {
 	}
 	arrival := schema.Arrival{Mode: schema.Open, Concurrency: positiveTotal(r.Cap)}
 	arrival.Pattern, arrival.CV = gammaGaps(r.Burstiness)
-	return arrival
-}
-
-// servingArrival is the load of vLLM's benchmark and of its descendants.
-func servingArrival(requestRate, burstiness, limit table.Number) schema.Arrival {
-	arrival := schema.Arrival{Concurrency: positiveTotal(limit)}
-	switch rate, stated := requestRate.Float(); {
-	case !stated || rate <= 0:
-	case rate < math.MaxFloat64: // jq writes Infinity as the largest number.
-		arrival.Mode, arrival.Rate = schema.Open, schema.Known(schema.Rate(rate))
-		arrival.Pattern, arrival.CV = gammaGaps(burstiness)
-	case arrival.Concurrency.IsKnown():
-		arrival.Mode = schema.Closed
-	default:
-		arrival.Mode = schema.Batch
-	}
 	return arrival
 }
 

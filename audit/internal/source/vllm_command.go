@@ -6,12 +6,6 @@ import (
 	"github.com/traceaudit/traceaudit/schema"
 )
 
-// servingFlags are the flags of vLLM's benchmark and its descendants that people shorten.
-var servingFlags = []string{
-	"num-prompts", "request-rate", "max-concurrency", "burstiness", "random-input-len", "random-output-len",
-	"random-range-ratio", "sharegpt-output-len",
-}
-
 func vllmCommand(line commandLine) (schema.Config, bool) {
 	var args commandLine
 	builtIn := false
@@ -30,7 +24,7 @@ func vllmCommand(line commandLine) (schema.Config, bool) {
 	args = args.spelledOut(servingFlags...).configuredBy("config")
 	return schema.Config{
 		Arrival:  vllmCommandArrival(args),
-		SLO:      vllmCommandSLO(args),
+		SLO:      sloInMillis(args.pairs("goodput"), "ttft", "tpot", "e2el"),
 		System:   schema.System{Model: args.fixedText("", "model")},
 		Workload: vllmCommandWorkload(args, builtIn),
 	}, true
@@ -50,28 +44,6 @@ func vllmCommandArrival(args commandLine) schema.Arrival {
 	}
 	arrival.Requests = positiveTotal(args.number("1000", "num-prompts"))
 	return arrival
-}
-
-// servingCapped corrects a batch whose cap is there but unknown, as in --max-concurrency $N.
-func servingCapped(arrival schema.Arrival, args commandLine) schema.Arrival {
-	switch {
-	case arrival.Mode != schema.Batch || total(args.number("0", "max-concurrency")).Is(0):
-	case args.has("max-concurrency"):
-		arrival.Mode = schema.Closed
-	default:
-		arrival.Mode = ""
-	}
-	return arrival
-}
-
-func vllmCommandSLO(args commandLine) (slo schema.SLO) {
-	limits := args.pairs("goodput")
-	for key, limit := range map[string]*schema.Optional[schema.Seconds]{"ttft": &slo.TTFT, "tpot": &slo.TPOT, "e2el": &slo.E2E} {
-		if millis, ok := positive[schema.Seconds](limits[key].Number).Get(); ok {
-			*limit = schema.Known(millis / 1000)
-		}
-	}
-	return slo
 }
 
 func vllmCommandWorkload(args commandLine, builtIn bool) schema.Workload {

@@ -43,12 +43,3 @@ func (f servingFigures) reported(completed int) schema.Reported {
 	reported.TPOT, reported.ITL = unlessAllZero(reported.TPOT), unlessAllZero(reported.ITL)
 	return reported
 }
-
-func unlessAllZero(figures map[string]schema.Stated) map[string]schema.Stated {
-	for _, stated := range figures {
-		if stated.Value != 0 {
-			return figures
-		}
-	}
-	return nil
-}

@@ -20,7 +20,7 @@ type servingArrays struct {
 	Latencies  []table.Number   `json:"latencies"`
 	InputLens  []table.Number   `json:"input_lens"`
 	OutputLens []table.Number   `json:"output_lens"`
-	Errors     []Fault          `json:"errors"`
+	Errors     []errorClass     `json:"errors"`
 }
 
 // addRows gives the run its trace, if there are rows, and says how far its figures can be checked against them.
@@ -42,7 +42,7 @@ func (a *servingArrays) addRows(run *Run, completed int) error {
 	scheduled := run.Declared.Arrival.Mode == schema.Open
 	zeroIsUnset := !a.clockStartsAtZero()
 
-	var rows Builder
+	var rows traceBuilder
 	var gaps []trace.Nanos
 	for i, fault := range faults {
 		row := newRow()
@@ -98,8 +98,8 @@ func (a *servingArrays) length() (int, error) {
 
 // faults tells which rows failed, or is nil when that can't be told. An HTTP error without a reason phrase leaves an
 // empty text, so rows that show no answer are failures as far as the count of completed requests calls for it.
-func (a *servingArrays) faults(run *Run, n, completed int) []Fault {
-	faults := make([]Fault, n)
+func (a *servingArrays) faults(run *Run, n, completed int) []errorClass {
+	faults := make([]errorClass, n)
 	copy(faults, a.Errors)
 	var blank []int
 	hidden := -completed
@@ -115,7 +115,7 @@ func (a *servingArrays) faults(run *Run, n, completed int) []Fault {
 	switch {
 	case hidden > 0 && hidden <= len(blank):
 		for _, i := range blank[len(blank)-hidden:] {
-			faults[i] = Fault{Outcome: trace.Failed}
+			faults[i] = errorClass{Outcome: trace.Failed}
 		}
 		run.Notes = append(run.Notes, fmt.Sprintf("Rows with no error text and no answer were read as failures (%s), "+
 			"which agrees with the tool's count of completed requests.", say.Count(hidden)))
@@ -153,7 +153,7 @@ func (a *servingArrays) gapsOf(i, first int, buffer []trace.Nanos) []trace.Nanos
 }
 
 // setSend records the send. The tool takes that time after the wait for its cap, and newer releases give the wait.
-func (a *servingArrays) setSend(row *Row, i int, scheduled, zeroIsUnset bool) {
+func (a *servingArrays) setSend(row *requestRow, i int, scheduled, zeroIsUnset bool) {
 	row.DispatchedAt = entry(a.StartTimes, i).Nanos(trace.Second)
 	if row.DispatchedAt == 0 && zeroIsUnset {
 		row.DispatchedAt = trace.NoTime
@@ -170,7 +170,7 @@ func (a *servingArrays) clockStartsAtZero() bool {
 	return next >= 0 && a.StartTimes[next].Nanos(trace.Second) < longestFirstGap
 }
 
-func (a *servingArrays) setAnswer(row *Row, i int, gaps []trace.Nanos) {
+func (a *servingArrays) setAnswer(row *requestRow, i int, gaps []trace.Nanos) {
 	row.TTFT, row.E2E, row.ITL = elapsed(a.TTFTs, i), elapsed(a.Latencies, i), gaps
 	row.OutputTokens = rowCount(entry(a.OutputLens, i))
 	if a.Latencies == nil && a.Gaps != nil && row.TTFT.Known() {
@@ -193,14 +193,6 @@ func (a *servingArrays) mapping(scheduled bool) []schema.Mapping {
 	columns.add(a.InputLens != nil, "input_tokens", "input_lens", "")
 	columns.add(a.OutputLens != nil, "output_tokens", "output_lens", "")
 	return columns
-}
-
-// entry returns row i, also of an array that is absent.
-func entry[T any](array []T, i int) (value T) {
-	if i < len(array) {
-		return array[i]
-	}
-	return value
 }
 
 // elapsed returns a duration that was measured. The tool leaves the others at 0.

@@ -60,7 +60,3 @@ func allowFor(habits *trace.Habits, timing string, ours runningMean, reported ma
 		habits.Slack.Fixed[timing] = trace.FromSeconds(schema.Seconds(waits))
 	}
 }
-
-type runningMean struct{ sum, count float64 }
-
-func (m *runningMean) add(v float64) { m.sum, m.count = m.sum+v, m.count+1 }

@@ -1,0 +1,49 @@
+package source
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/traceaudit/traceaudit/schema"
+)
+
+func genaiPerfCommand(line commandLine) (schema.Config, bool) {
+	args, ok := line.after("genai-perf")
+	first := entry(args, 0)
+	// Early releases have no subcommand.
+	if !ok || !slices.Contains([]string{"profile", "analyze", "config"}, first) && !args.has("m", "model") {
+		return schema.Config{}, false
+	}
+	var passed commandLine // to Perf Analyzer
+	if at := slices.Index(args, "--"); at >= 0 {
+		args, passed = args[:at], args[at+1:]
+	}
+	declared := schema.Config{
+		System: schema.System{Model: args.fixedText("", "m", "model")},
+		SLO:    genaiPerfSLO(args.pairs("goodput", "g")),
+	}
+	if first == "analyze" || first == "config" { // The sweep or the file holds the load.
+		return declared, true
+	}
+	declared.Arrival = genaiPerfArrival(args, passed)
+	declared.Arrival.Requests = positiveTotal(slices.Concat(args, passed).number("", "request-count", "num-requests"))
+	declared.Workload.OutputTokens = positiveTotal(args.number("", "output-tokens-mean", "osl"))
+	if !args.has("input-file", "input-dataset") {
+		declared.Workload.InputTokens = positiveTotal(args.number("550", "synthetic-input-tokens-mean", "isl"))
+	}
+	return declared, true
+}
+
+func genaiPerfArrival(args, passed commandLine) schema.Arrival {
+	switch {
+	case passed.has("concurrency-range", "request-rate-range", "request-intervals", "periodic-concurrency-range"):
+		return perfAnalyzerArrival(append(commandLine{"--async"}, passed...))
+	case args.has("session-concurrency"):
+		return schema.Arrival{Mode: schema.Closed, Concurrency: positiveTotal(args.number("", "session-concurrency"))}
+	case args.has("fixed-schedule") || strings.HasPrefix(args.text("", "input-file"), "payload:"):
+		return schema.Arrival{Mode: schema.Schedule}
+	case args.has("request-rate"):
+		return schema.Arrival{Mode: schema.Open, Rate: positive[schema.Rate](args.number("", "request-rate")), Pattern: perfAnalyzerPattern(passed)}
+	}
+	return schema.Arrival{Mode: schema.Closed, Concurrency: positiveTotal(args.number("1", "concurrency"))}
+}
