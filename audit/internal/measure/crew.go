@@ -62,7 +62,7 @@ func (s *scratch) take(n int) []trace.Nanos {
 		s.free = s.free[:last]
 		return buffer[:n]
 	}
-	return trace.Make[[]trace.Nanos](n)
+	return make([]trace.Nanos, n)
 }
 
 func (s *scratch) give(buffer []trace.Nanos) {

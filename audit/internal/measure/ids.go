@@ -80,7 +80,7 @@ func mayRepeat(hashes []trace.Nanos, hands crew) map[trace.Nanos]int {
 // bloom keeps all the bits of one hash in one word, so that a look costs one miss of the cache.
 type bloom []uint64
 
-func newBloom(hashes int) bloom { return trace.Make[bloom](hashes/4 + 1) }
+func newBloom(hashes int) bloom { return make(bloom, hashes/4+1) }
 
 func (b bloom) place(hash uint64) (word *uint64, bits uint64) {
 	return &b[(hash>>31&(1<<32-1))*uint64(len(b))>>32], 1<<(hash&63) | 1<<(hash>>6&63) | 1<<(hash>>12&63) | 1<<(hash>>18&63)

@@ -207,7 +207,7 @@ func joinCells[S ~[]E, E any](a *assembly, whole, part S, valued bool, unknown E
 		return nil
 	}
 	if len(whole)+len(part) > cap(whole) {
-		whole = append(trace.Make[S](a.expected)[:0], whole...)
+		whole = append(make(S, 0, a.expected), whole...)
 	}
 	for len(whole) < a.Count {
 		whole = append(whole, unknown)
@@ -225,7 +225,7 @@ func joinEnds(a *assembly, whole, part []uint32, valued bool, base int) []uint32
 func joinValues[E any](a *assembly, whole, part []E, rows int) []E {
 	if need := len(whole) + len(part); need > cap(whole) {
 		guess := float64(need) / float64(a.Count+rows) * float64(a.expected)
-		whole = append(trace.Make[[]E](max(int(min(guess, maxColumn)), need+len(whole)/4))[:0], whole...)
+		whole = append(make([]E, 0, max(int(min(guess, maxColumn)), need+len(whole)/4)), whole...)
 	}
 	return append(whole, part...)
 }

@@ -37,15 +37,15 @@ func (f *rowFault) Error() string { return f.cause.Error() }
 func allocateColumn(kind Kind, rows int) (c Column) {
 	switch kind {
 	case Time, Duration:
-		c.Times = trace.Make[trace.Times](rows)
+		c.Times = make(trace.Times, rows)
 	case Durations:
 		c.Lists.Ends = make([]uint32, rows)
 	case Count:
-		c.Counts = trace.Make[trace.Counts](rows)
+		c.Counts = make(trace.Counts, rows)
 	case Flag:
 		c.Flags = make(trace.Flags, rows)
 	case Text:
-		c.Texts.Ends = trace.Make[[]uint32](rows)
+		c.Texts.Ends = make([]uint32, rows)
 	case Word:
 		c.Words = make([]uint8, rows)
 	}
@@ -225,5 +225,5 @@ func withRoom[T any](buffer []T, row, rows, limit int) []T {
 		return buffer
 	}
 	growth := min(1.02*float64(rows-row)/float64(row), boldestGrowth)
-	return append(trace.Make[[]T](int(min((1+growth)*float64(len(buffer)), float64(limit))) + 2*nearlyFull)[:0], buffer...)
+	return append(make([]T, 0, int(min((1+growth)*float64(len(buffer)), float64(limit)))+2*nearlyFull), buffer...)
 }
