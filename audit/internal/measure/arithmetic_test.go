@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"strconv"
 	"testing"
 
 	"gonum.org/v1/gonum/stat"
@@ -116,4 +117,29 @@ func TestAnHonestCVIsRarelyUnlikely(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestSharedIDsAgreeWithAMap(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		rows := rapid.OneOf(rapid.IntRange(1, 50), rapid.IntRange(blockRows-2, blockRows+2), rapid.Just(3*blockRows+7)).Draw(t, "rows")
+		distinct := rapid.SampledFrom([]int{1, 2, rows, rows * rows}).Draw(t, "distinct")
+		random := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))
+		q, ids, times := &requests{Trace: trace.Trace{Rows: rows}}, make([]string, rows), map[string]int{}
+		for i := range ids {
+			if random.IntN(10) > 0 {
+				ids[i] = strconv.Itoa(random.IntN(distinct))
+				times[ids[i]]++
+			}
+			q.RequestID.Append([]byte(ids[i]))
+		}
+		var want []int
+		for i, id := range ids {
+			if times[id] > 1 {
+				want = append(want, i)
+			}
+		}
+		if got := q.sharingAnID(&workshop{crew: crew(rapid.IntRange(1, 3).Draw(t, "jobs"))}); !slices.Equal(got, want) {
+			t.Fatalf("%d rows share an id, want %d", len(got), len(want))
+		}
+	})
 }

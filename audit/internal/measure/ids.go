@@ -2,6 +2,7 @@ package measure
 
 import (
 	"hash/maphash"
+	"math/bits"
 	"slices"
 	"sync"
 
@@ -9,92 +10,116 @@ import (
 )
 
 // sharingAnID returns every row whose id stands more than once, and those that only share its hash.
-// A Bloom filter finds the few hashes that may repeat, since a map of all ids would cost more than the rest of the audit.
+// A map of all ids would cost more than the rest of the audit.
 func (q *requests) sharingAnID(w *workshop) (rows []int) {
 	if q.RequestID.Ends == nil {
 		return nil
 	}
-	hashes, seed := w.take(q.Rows), maphash.MakeSeed()
-	defer w.give(hashes)
-	w.divide(q.Rows, func(from, to int) {
-		for i := from; i < to; i++ {
-			if hashes[i] = trace.NoTime; len(q.RequestID.At(i)) > 0 {
-				hashes[i] = trace.Nanos(maphash.Bytes(seed, q.RequestID.At(i)) >> 1)
-			}
-		}
-	})
-
-	times := mayRepeat(hashes, w.crew)
-	suspects := newBloom(2 * len(times))
-	for hash := range times {
-		suspects.add(uint64(hash))
-	}
-	for i, hash := range hashes {
-		if !suspects.has(uint64(hash)) {
-			continue
-		}
-		if n, suspect := times[hash]; suspect {
-			times[hash], rows = n+1, append(rows, i)
+	h := idHashes{ids: q.RequestID, seed: maphash.MakeSeed(), all: w.take(q.Rows)}
+	defer w.give(h.all)
+	h.pileUp(w.crew)
+	repeated := h.repeated(w.crew)
+	for i := 0; i < q.Rows && len(repeated) > 0; i++ {
+		if id := q.RequestID.At(i); len(id) > 0 && repeated[h.of(id)] {
+			rows = append(rows, i)
 		}
 	}
-	shared := rows[:0]
-	for _, i := range rows {
-		if times[hashes[i]] > 1 {
-			shared = append(shared, i)
-		}
-	}
-	return shared
+	return rows
 }
 
-// mayRepeat returns, with a count of 0, every hash that stands twice and a few that don't. Each hand takes the
-// hashes of some residues, so that none shares a filter.
-func mayRepeat(hashes []trace.Nanos, hands crew) map[trace.Nanos]int {
-	const residues = 256
+// The sizes of a block and of a pile keep the work on each within a core's cache.
+const (
+	blockRows = 1 << 15
+	pileRows  = 1 << 14
+)
+
+// idHashes deals the hashes of ids onto piles, so that equal ones meet in a table that is small.
+type idHashes struct {
+	ids  trace.Texts
+	seed maphash.Seed
+	// all has a stretch for each block of rows, in which the block's hashes stand pile by pile.
+	all []trace.Nanos
+	// starts holds, for each block, where in its stretch each pile starts and the last one ends.
+	starts [][]int32
+	piles  int
+}
+
+// of is never 0, which marks a free slot.
+func (h *idHashes) of(id []byte) trace.Nanos { return trace.Nanos(maphash.Bytes(h.seed, id) | 1<<63) }
+
+func (h *idHashes) pileUp(hands crew) {
+	h.piles = 1 << bits.Len(uint(len(h.all)/pileRows))
+	h.starts = make([][]int32, (len(h.all)+blockRows-1)/blockRows)
+	hands.divide(len(h.starts), func(from, to int) {
+		spare := make([]trace.Nanos, 0, min(len(h.all), blockRows))
+		for block := from; block < to; block++ {
+			h.starts[block] = h.deal(block*blockRows, spare)
+		}
+	})
+}
+
+// deal fills the stretch of the block that begins at a row.
+func (h *idHashes) deal(first int, hashes []trace.Nanos) (starts []int32) {
+	stretch, mask := h.all[first:min(first+blockRows, len(h.all))], trace.Nanos(h.piles-1)
+	starts = make([]int32, h.piles+1)
+	for i := range stretch {
+		if id := h.ids.At(first + i); len(id) > 0 {
+			hash := h.of(id)
+			hashes = append(hashes, hash)
+			starts[hash&mask]++
+		}
+	}
+	for pile := range h.piles {
+		starts[pile+1] += starts[pile]
+	}
+	// Each entry now holds its pile's end, and steps back to the start.
+	for _, hash := range hashes {
+		starts[hash&mask]--
+		stretch[starts[hash&mask]] = hash
+	}
+	return starts
+}
+
+// repeated returns the hashes that stand more than once.
+func (h *idHashes) repeated(hands crew) map[trace.Nanos]bool {
 	var mutex sync.Mutex
-	suspects := map[trace.Nanos]int{}
-	hands.divide(residues, func(from, to int) {
-		var batch [512]trace.Nanos
-		seen := newBloom(len(hashes) * (to - from) / residues)
-		for part := range slices.Chunk(hashes, len(batch)) {
-			// Picking without a branch, and then probing in a row, lets the misses of the cache overlap.
-			n := 0
-			for _, hash := range part {
-				step := 0
-				if uint(int(uint8(hash>>24))-from) < uint(to-from) {
-					step = 1
-				}
-				batch[n], n = hash, n+step
+	repeated := map[trace.Nanos]bool{}
+	hands.divide(h.piles, func(from, to int) {
+		var pile, slots []trace.Nanos
+		for p := from; p < to; p++ {
+			pile = pile[:0]
+			for block, starts := range h.starts {
+				pile = append(pile, h.all[block*blockRows:][starts[p]:starts[p+1]]...)
 			}
-			for _, hash := range batch[:n] {
-				if hash.Known() && seen.add(uint64(hash)) {
-					mutex.Lock()
-					suspects[hash] = 0
-					mutex.Unlock()
-				}
+			// Hashes spread evenly, so a pile that is far too high holds copies, which take no slot.
+			size := 4 << bits.Len(uint(min(len(pile), pileRows)))
+			slots = slices.Grow(slots[:0], size)[:size]
+			twice := seenBefore(pile, slots)
+			mutex.Lock()
+			for _, hash := range twice {
+				repeated[hash] = true
 			}
+			mutex.Unlock()
 		}
 	})
-	return suspects
+	return repeated
 }
 
-// bloom keeps all the bits of one hash in one word, so that a look costs one miss of the cache.
-type bloom []uint64
-
-func newBloom(hashes int) bloom { return make(bloom, hashes/4+1) }
-
-func (b bloom) place(hash uint64) (word *uint64, bits uint64) {
-	return &b[(hash>>31&(1<<32-1))*uint64(len(b))>>32], 1<<(hash&63) | 1<<(hash>>6&63) | 1<<(hash>>12&63) | 1<<(hash>>18&63)
-}
-
-func (b bloom) has(hash uint64) bool {
-	word, bits := b.place(hash)
-	return *word&bits == bits
-}
-
-// add reports whether the hash may have been there before.
-func (b bloom) add(hash uint64) bool {
-	word, bits := b.place(hash)
-	had := *word&bits == bits
-	*word |= bits
-	return had
+// seenBefore overwrites hashes with those of them that an earlier one equals. The number of slots is a power of two,
+// and more than that of the distinct hashes.
+func seenBefore(hashes, slots []trace.Nanos) []trace.Nanos {
+	const pileBits = 32 // The low bits chose the pile, and so are alike.
+	clear(slots)
+	twice, mask := hashes[:0], trace.Nanos(len(slots)-1)
+	for _, hash := range hashes {
+		at := hash >> pileBits & mask
+		for slots[at] != 0 && slots[at] != hash {
+			at = (at + 1) & mask
+		}
+		if slots[at] == hash {
+			twice = append(twice, hash)
+		}
+		slots[at] = hash
+	}
+	return twice
 }
