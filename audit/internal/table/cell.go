@@ -26,10 +26,15 @@ func badCell(text []byte, complaint string) error {
 }
 
 func trim(text []byte) []byte {
-	if n := len(text); n > 0 && text[0]-'!' < 0x5e && text[n-1]-'!' < 0x5e {
+	if isTrimmed(text) {
 		return text
 	}
 	return bytes.TrimSpace(text)
+}
+
+// isTrimmed reports whether text starts and ends with a visible ASCII character.
+func isTrimmed(text []byte) bool {
+	return len(text) > 0 && text[0]-'!' <= '~'-'!' && text[len(text)-1]-'!' <= '~'-'!'
 }
 
 // lower folds a short ASCII word into buffer. A longer text gives "?", which is no word.

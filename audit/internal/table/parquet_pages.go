@@ -7,6 +7,7 @@ import (
 	"hash/crc32"
 	"io"
 	"math/bits"
+	"slices"
 
 	"github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/encoding/rle"
@@ -27,7 +28,7 @@ type chunkReader struct {
 	offset, end int64
 
 	window, expanded, repeats, levels []byte
-	picks, indexes                    []int32
+	picks, indexes, counting          []int32
 	decoder                           valueDecoder
 	values, dictionary                vector
 	// dictionaries counts those read so far, and so tells one from the next.
@@ -238,36 +239,39 @@ func (r *chunkReader) decode(page dataPage) (run valueRun, err error) {
 	if page.encoding == format.RLEDictionary || page.encoding == format.PlainDictionary { //nolint:staticcheck // Older writers use it.
 		run.values, run.dictionary = &r.dictionary, r.dictionaries
 		r.indexes, err = decodeIndexes(r.indexes, page.values, present, r.dictionary.len())
+		run.picks = r.indexes
 	} else {
-		run.values = &r.values
 		err = r.decoder.decode(&r.values, r.column, parquet.LookupEncoding(page.encoding), page.values, present)
-		r.indexes = resized(r.indexes, present)
-		for i := range r.indexes {
-			r.indexes[i] = int32(i)
-		}
+		run.values, run.picks = &r.values, r.inOrder(present)
 	}
-	if err != nil {
-		return run, err
+	if err == nil && present < page.slots {
+		run.picks = r.spread(run.picks)
 	}
-	run.picks = r.indexes
-	if present < page.slots {
-		run.picks = r.spread()
+	return run, err
+}
+
+// inOrder returns the numbers below n.
+func (r *chunkReader) inOrder(n int) []int32 {
+	r.counting = slices.Grow(r.counting, max(n-len(r.counting), 0))
+	for len(r.counting) < n {
+		r.counting = append(r.counting, int32(len(r.counting)))
 	}
-	return run, nil
+	return r.counting[:n]
 }
 
 // spread puts the nulls, which a page leaves out, among its values.
-func (r *chunkReader) spread() []int32 {
+func (r *chunkReader) spread(present []int32) []int32 {
 	r.picks = resized(r.picks, len(r.levels))
-	next := 0
+	picks, defined, next := r.picks, r.column.maxDefinition, 0
 	for i, level := range r.levels {
-		r.picks[i] = noPick
-		if level == r.column.maxDefinition {
-			r.picks[i] = r.indexes[next]
+		pick := int32(noPick)
+		if level == defined {
+			pick = present[next]
 			next++
 		}
+		picks[i] = pick
 	}
-	return r.picks
+	return picks
 }
 
 func decodeLevels(levels, encoded []byte, highest byte, slots int) ([]byte, error) {

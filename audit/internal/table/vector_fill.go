@@ -166,11 +166,14 @@ func fixedFiller[T any](column []T, absent T, convert converter[T]) filler {
 
 func textFiller(column *trace.Texts, limit int) filler {
 	return func(run *valueRun, firstRow int) error {
+		if plainTexts(column, run, firstRow, limit) {
+			return nil
+		}
 		for i, pick := range run.picks {
 			row := firstRow + i
 			if pick != noPick {
 				if text := run.values.text(int(pick)); !isNull(text) {
-					column.Bytes = append(withRoom(column.Bytes, row, len(column.Ends), limit), trim(text)...)
+					column.Bytes = append(withRoom(column.Bytes, len(text), row+1, len(column.Ends), limit), trim(text)...)
 				}
 			}
 			if len(column.Bytes) > limit {
@@ -180,6 +183,23 @@ func textFiller(column *trace.Texts, limit int) filler {
 		}
 		return nil
 	}
+}
+
+// plainTexts copies a run in one piece. It reports false unless each row has its own text, which needs no tidying.
+func plainTexts(column *trace.Texts, run *valueRun, firstRow, limit int) bool {
+	v, n := run.values, len(run.picks)
+	if v.form != formText || run.dictionary != 0 || v.len() != n || len(column.Bytes)+len(v.bytes) > limit {
+		return false
+	}
+	ends, base := column.Ends[firstRow:][:n], uint32(len(column.Bytes))-v.offsets[0]
+	for i, pick := range run.picks {
+		if text := v.bytes[v.offsets[i]:v.offsets[i+1]]; pick == noPick || !isTrimmed(text) || !isDigit(text[len(text)-1]) && isNull(text) {
+			return false
+		}
+		ends[i] = base + v.offsets[i+1]
+	}
+	column.Bytes = append(withRoom(column.Bytes, len(v.bytes), firstRow+n, len(column.Ends), limit), v.bytes[v.offsets[0]:v.offsets[n]]...)
+	return true
 }
 
 // listFiller leaves out a list's null elements, and takes a lone value for a list of one.
@@ -196,7 +216,7 @@ func listFiller(column *trace.Lists, convert converter[trace.Nanos], limit int) 
 					return &rowFault{row, err}
 				}
 				if gap.Known() {
-					column.Values = append(withRoom(column.Values, row, len(column.Ends), limit), gap)
+					column.Values = append(withRoom(column.Values, 1, row+1, len(column.Ends), limit), gap)
 				}
 			}
 			if len(column.Values) > limit {
@@ -217,13 +237,14 @@ func pastLimit(row, limit int) error {
 	return &rowFault{row, errColumnTooLarge}
 }
 
-// withRoom grows a nearly full buffer to what all rows will need, going by the rows so far. That spares the copies,
-// and the garbage, of growing step by step.
-func withRoom[T any](buffer []T, row, rows, limit int) []T {
-	const nearlyFull, enoughToJudge, boldestGrowth = 256, 1024, 64
-	if cap(buffer)-len(buffer) >= nearlyFull || row < enoughToJudge {
+// withRoom grows a buffer that can't take more to what all rows will need, going by the rows that it then holds. That
+// spares the copies, and the garbage, of growing step by step.
+func withRoom[T any](buffer []T, more, held, rows, limit int) []T {
+	const enoughToJudge, margin, boldestGrowth, leastGrowth = 1024, 1.02, 256, 0.02
+	need := len(buffer) + more
+	if need <= cap(buffer) || held < enoughToJudge {
 		return buffer
 	}
-	growth := min(1.02*float64(rows-row)/float64(row), boldestGrowth)
-	return append(make([]T, 0, int(min((1+growth)*float64(len(buffer)), float64(limit)))+2*nearlyFull), buffer...)
+	growth := min(max(margin*float64(rows-held)/float64(held), leastGrowth), boldestGrowth)
+	return append(make([]T, 0, max(int(min((1+growth)*float64(need), float64(limit))), need)), buffer...)
 }
