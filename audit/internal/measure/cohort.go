@@ -24,6 +24,8 @@ type cohort struct {
 	// start and cutoff are unknown in a trace without times.
 	start, cutoff trace.Nanos
 	windowed      bool
+	// outlived is true when something can have happened after the cutoff: there is a window, or a follow-up.
+	outlived bool
 	// watchedUntil and followedUntil are when the trace and the follow-up stopped recording.
 	watchedUntil, followedUntil trace.Nanos
 	// judged is false when no row says how its request ended.
@@ -59,8 +61,8 @@ func newCohort(e *trace.Evidence, jobs int) (*cohort, RowFaults, error) {
 		c.follow(newRequests(e.FollowUp, 1), &faults)
 	}
 	c.hasBurst = slices.Contains(c.Phase, trace.Burst)
+	c.judged = slices.ContainsFunc(c.Outcome, trace.Outcome.Settled)
 	for i, m := range c.marks {
-		c.judged = c.judged || c.Outcome[i].Settled()
 		if m&disordered != 0 {
 			faults.Disordered.add(c.RequestID.At(i))
 		}
@@ -73,18 +75,24 @@ func (c *cohort) layWindow(window schema.Window) error {
 	var first, last trace.Nanos
 	c.do(func() { first = c.firstBegin() }, func() { last = c.lastEvent() })
 	c.start, c.cutoff, c.watchedUntil, c.warmups[1] = first, last, last, &requests{}
+	given, placed := window.Start.Get()
+	duration, limited := window.Duration.Get()
+	start := trace.Nanos(given).Bounded()
 	if !first.Known() {
-		c.layWindowOnEnds(window)
+		// With no send times, only a declared start can place the window, and only the ends tell what lies before it.
+		if placed && limited && last.Known() {
+			c.leaveOut(start, c.EndedAt.At)
+			c.cutAfter(start, duration)
+		}
 		return nil
 	}
-	if start, ok := window.Start.Get(); ok {
-		c.start = trace.Nanos(start).Bounded()
-		whole := c.requests
-		c.requests, c.warmups[1] = whole.split(func(i int) bool { return !whole.begin(i).Known() || whole.begin(i) >= c.start })
+	if placed {
+		c.start = start
+		c.leaveOut(start, c.begin)
 	}
-	if duration, ok := window.Duration.Get(); ok {
-		c.windowed, c.cutoff = true, min(c.start+trace.FromSeconds(duration), trace.MaxTime)
-		c.watchedUntil = max(last, c.cutoff)
+	if limited {
+		c.cutAfter(c.start, duration)
+		c.windowed, c.watchedUntil = true, max(last, c.cutoff)
 	}
 	if c.Rows == 0 || (c.windowed && c.firstBegin() >= c.cutoff) {
 		return fmt.Errorf("the window holds no request: window.start is %.3f s, and the trace's clock runs from %.3f s to %.3f s. "+
@@ -93,14 +101,13 @@ func (c *cohort) layWindow(window schema.Window) error {
 	return nil
 }
 
-// layWindowOnEnds serves a trace with no send times, whose window can only be placed by its declared start.
-func (c *cohort) layWindowOnEnds(window schema.Window) {
-	start, placed := window.Start.Get()
-	if duration, ok := window.Duration.Get(); ok && placed && c.cutoff.Known() {
-		whole, from := c.requests, trace.Nanos(start).Bounded()
-		c.requests, c.warmups[1] = whole.split(func(i int) bool { return !whole.EndedAt.At(i).Known() || whole.EndedAt[i] >= from })
-		c.cutoff = min(from+trace.FromSeconds(duration), trace.MaxTime)
-	}
+// leaveOut takes the requests whose time is before start for warm-up.
+func (c *cohort) leaveOut(start trace.Nanos, timeOf func(i int) trace.Nanos) {
+	c.requests, c.warmups[1] = c.split(func(i int) bool { return !timeOf(i).Known() || timeOf(i) >= start })
+}
+
+func (c *cohort) cutAfter(start trace.Nanos, duration schema.Seconds) {
+	c.cutoff, c.outlived = min(start+trace.FromSeconds(duration), trace.MaxTime), true
 }
 
 // firstBegin is the first intended time, else the first dispatch.
@@ -125,6 +132,9 @@ func (c *cohort) outcome(i int) trace.Outcome {
 // atCutoff is the state of request i at the cutoff.
 func (c *cohort) atCutoff(i int) trace.Outcome {
 	o := c.outcome(i)
+	if !c.outlived {
+		return o
+	}
 	if o == trace.Undispatched || c.sentLate(i) {
 		return trace.Undispatched
 	}

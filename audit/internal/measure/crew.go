@@ -1,6 +1,7 @@
 package measure
 
 import (
+	"slices"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
@@ -77,19 +78,14 @@ type workshop struct {
 	scratch
 }
 
-// over lends a sample of the known values of n rows to use, which must not keep it.
-func (w *workshop) over(n int, value func(i int) trace.Nanos, use func(s *sample)) {
+// sorted gathers and sorts the known values of a column's rows. Most files are in the order of their sends or of
+// their ends; then the column itself serves, and saves its copy.
+func (w *workshop) sorted(column trace.Times, n int, value func(i int) trace.Nanos) trace.Times {
 	buffer := w.take(n)
-	use(&sample{values: fill(buffer, value)})
-	w.give(buffer)
-}
-
-// sorted gathers and sorts the known times of n rows.
-func (w *workshop) sorted(n int, value func(i int) trace.Nanos) trace.Times {
-	if n == 0 {
-		return nil
+	times := fill(buffer, value)
+	if sortTimes(times); slices.Equal(times, column) {
+		w.give(buffer)
+		return column
 	}
-	times := fill(w.take(n), value)
-	sortTimes(times)
 	return times
 }

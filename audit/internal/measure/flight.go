@@ -22,10 +22,10 @@ type flight struct {
 }
 
 // sortSends and sortEnds can run side by side. settle follows them.
-func (f *flight) sortSends(c *cohort) { f.sends = c.sorted(c.Rows, c.sentAt) }
+func (f *flight) sortSends(c *cohort) { f.sends = c.sorted(c.DispatchedAt, c.Rows, c.sentAt) }
 
 func (f *flight) sortEnds(c *cohort) {
-	f.ends = c.sorted(c.Rows, func(i int) trace.Nanos {
+	f.ends = c.sorted(c.EndedAt, c.Rows, func(i int) trace.Nanos {
 		sent, end := c.sentAt(i), c.EndedAt.At(i)
 		switch {
 		case !sent.Known():

@@ -27,7 +27,7 @@ func (c *cohort) follow(later *requests, faults *RowFaults) {
 	}
 
 	c.requests = c.writable(later)
-	c.followedUntil = later.lastEvent()
+	c.followedUntil, c.outlived = later.lastEvent(), true
 	slices.SortFunc(order, later.byRequest)
 	for _, j := range order {
 		id := later.RequestID.At(j)

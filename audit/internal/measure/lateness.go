@@ -23,41 +23,33 @@ type Lateness struct {
 	intended trace.Times
 }
 
-func (r *Run) lateness() Lateness {
-	l := Lateness{Limit: max(r.Limits.Lag, 0.05*r.medianLatency().Or(0))}
+// findSchedule gives the times that the sends are held against, and the limit of their lag.
+func (r *Run) findSchedule() Lateness {
+	const shareOfLatency = 0.05
+	l := Lateness{Limit: max(r.Limits.Lag, shareOfLatency*r.medianLatency().Or(0))}
 	if r.Sends.Recorded {
 		l.Limit += r.flight.sharedTick.Seconds()
-		if l.intended = r.cohort.IntendedAt; r.Sends.due == nil {
+		if l.intended = r.cohort.IntendedAt; !r.Sends.scheduled {
 			l.intended = r.rebuildSchedule(trace.FromSeconds(l.Limit))
 			l.Rebuilt = l.intended != nil
 		}
 	}
+	return l
+}
+
+// judgeLateness goes by the tool's own summary of its lags where there is no schedule.
+func (r *Run) judgeLateness() {
+	c, l := r.cohort, &r.Lateness
 	if l.intended == nil {
 		l.Lag = r.Tally.Lag
 		tail, known := l.Lag.P99.Else(l.Lag.P95).Else(l.Lag.P90).Else(l.Lag.P50).Get()
 		l.Judged = known && r.Timed()
 		l.Late = l.Judged && tail > l.Limit
-		return l
+		return
 	}
-
-	c := r.cohort
-	fromIntended := func(latency *schema.Latency, of timing) func() {
-		return func() {
-			if latency.Success.Count.IsKnown() {
-				latency.FromIntended = c.distribution(trace.Success, fromSchedule(of, l.intended))
-			}
-		}
-	}
-	c.do(fromIntended(&r.Latency.E2E, (*requests).e2e), fromIntended(&r.Latency.TTFT, (*requests).ttft), func() { c.over(c.Rows, l.lagOf(c), l.count) })
-	l.Late = float64(l.Count.Or(0)) > r.Limits.Late*float64(l.Lag.Count.Or(0))
-	return l
-}
-
-func (l *Lateness) lagOf(c *cohort) func(i int) trace.Nanos {
-	return func(i int) trace.Nanos { return between(l.intended[i], c.sentAt(i), trace.NoTime) }
-}
-
-func (l *Lateness) count(lags *sample) {
+	buffer := c.take(c.Rows)
+	defer c.give(buffer)
+	lags := &sample{values: fill(buffer, func(i int) trace.Nanos { return between(l.intended[i], c.sentAt(i), trace.NoTime) })}
 	limit, late := trace.FromSeconds(l.Limit), 0
 	for _, lag := range lags.values {
 		if lag > limit {
@@ -65,6 +57,19 @@ func (l *Lateness) count(lags *sample) {
 		}
 	}
 	l.Judged, l.Lag, l.Count = lags.len() > 0, lags.distribution(), schema.Known(late)
+	l.Late = float64(late) > r.Limits.Late*float64(lags.len())
+}
+
+// fromIntendedTasks lists a task for each latency that can be timed from the schedule.
+func (r *Run) fromIntendedTasks() (tasks []func()) {
+	add := func(latency *schema.Latency, of timing) {
+		if intended := r.Lateness.intended; intended != nil && latency.Success.Count.IsKnown() {
+			tasks = append(tasks, func() { latency.FromIntended = r.cohort.distribution(trace.Success, fromSchedule(of, intended)) })
+		}
+	}
+	add(&r.Latency.E2E, (*requests).e2e)
+	add(&r.Latency.TTFT, (*requests).ttft)
+	return tasks
 }
 
 // fromSchedule adds the send's lag to a timing of the cohort.

@@ -13,8 +13,9 @@ type Sends struct {
 	Whole bool
 	// Partial is true when some requests have no row, so that more may have been sent.
 	Partial bool
-	// due holds the recorded intended times, sorted.
-	due trace.Times
+	// scheduled is true when the rows record a schedule. Then due holds its times, sorted.
+	scheduled bool
+	due       trace.Times
 	// ordinary holds the send times with the time of a burst cut out.
 	ordinary trace.Times
 }
@@ -33,16 +34,24 @@ func (r *Run) sends() Sends {
 	return s
 }
 
-// sortDue returns the recorded intended times, where the mode has a schedule and nearly every row has one.
-func (r *Run) sortDue() trace.Times {
-	c := r.cohort
+// recordsSchedule reports whether the mode has a schedule, and nearly every row its intended time.
+func (r *Run) recordsSchedule() bool {
 	if mode := r.Config.Arrival.Mode; mode == schema.Closed || mode == schema.Batch {
-		return nil
+		return false
 	}
-	if due := c.sorted(len(c.IntendedAt), c.IntendedAt.At); float64(len(due)) >= 0.9*float64(c.Rows) {
-		return due
+	due := 0
+	for _, t := range r.cohort.IntendedAt {
+		if t.Known() {
+			due++
+		}
 	}
-	return nil
+	return due > 0 && float64(due) >= 0.9*float64(r.cohort.Rows)
+}
+
+func (r *Run) sortDue() {
+	if c := r.cohort; r.Sends.scheduled {
+		r.Sends.due = c.sorted(c.IntendedAt, c.Rows, c.IntendedAt.At)
+	}
 }
 
 // Seen is the number of requests known to have been sent. More were, where the format drops some.

@@ -62,8 +62,10 @@ func Measure(evidence *trace.Evidence, limits Thresholds, jobs int) (*Run, error
 		return nil, err
 	}
 	r.Sends = r.sends()
+	r.Lateness = r.findSchedule()
+	// The intended times are sorted late, into a buffer that the latencies no longer need.
+	r.crew().do(append(r.fromIntendedTasks(), r.sortDue, r.judgeLateness)...)
 	r.Rates = r.rates()
-	r.Lateness = r.lateness()
 	r.crew().do(func() { r.Series = r.series() }, r.judge)
 	return r, nil
 }
@@ -75,8 +77,10 @@ func (r *Run) measureRows(jobs int) (err error) {
 	}
 	c, f := r.cohort, new(flight)
 	r.flight, r.schedule = f, c.align(r.Schedule)
-	r.markFalseSuccesses()
-	c.do(func() { f.sortSends(c) }, func() { r.Sends.due = r.sortDue() }, func() { f.sortEnds(c) }, func() { r.Ledger = r.countRows() })
+	c.do(func() { f.sortSends(c) }, func() { f.sortEnds(c) }, func() {
+		r.markFalseSuccesses()
+		r.Ledger, r.Sends.scheduled = r.countRows(), r.recordsSchedule()
+	})
 	c.do(append(r.latencyTasks(), func() { f.settle(c) }, r.countWork)...)
 	return nil
 }

@@ -98,7 +98,9 @@ func (s *sorter) deal(times []trace.Nanos) {
 
 // sortedTimes gathers and sorts the known times of n rows.
 func sortedTimes(n int, value func(i int) trace.Nanos) trace.Times {
-	return new(workshop).sorted(n, value)
+	times := fill(make([]trace.Nanos, n), value)
+	sortTimes(times)
+	return times
 }
 
 // countBelow counts the sorted times before t.

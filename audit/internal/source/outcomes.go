@@ -95,7 +95,7 @@ func mark[T ~uint8](codes []T, rows int, flags trace.Flags, code T) []T {
 	return codes
 }
 
-func (in signs) takeStatuses() {
+func (in *signs) takeStatuses() {
 	for i, code := range in.endings {
 		if status := ending(code).status(); status.Known() && !in.HTTPStatus.At(i).Known() {
 			if in.HTTPStatus == nil {
@@ -107,7 +107,7 @@ func (in signs) takeStatuses() {
 }
 
 // labelled returns the outcome that a word or a flag gives the row.
-func (in signs) labelled(i int, status trace.Count, fault trace.Outcome) (trace.Outcome, bool) {
+func (in *signs) labelled(i int, status trace.Count, fault trace.Outcome) (trace.Outcome, bool) {
 	word, flag := ending(codeAt(in.endings, i)), in.succeeded.At(i)
 	switch {
 	case word != 0 && word < endedBadly:
@@ -127,7 +127,7 @@ func (in signs) labelled(i int, status trace.Count, fault trace.Outcome) (trace.
 }
 
 // inferred returns the outcome that the status, the error or the times show.
-func (in signs) inferred(i int, status trace.Count, fault trace.Outcome) trace.Outcome {
+func (in *signs) inferred(i int, status trace.Count, fault trace.Outcome) trace.Outcome {
 	ended := in.ended(i)
 	open := !ended && (in.EndedAt != nil || in.E2E != nil)
 	switch {
@@ -145,8 +145,8 @@ func (in signs) inferred(i int, status trace.Count, fault trace.Outcome) trace.O
 	return trace.Unrecorded
 }
 
-func (in signs) ended(i int) bool { return in.EndedAt.At(i).Known() || in.E2E.At(i).Known() }
+func (in *signs) ended(i int) bool { return in.EndedAt.At(i).Known() || in.E2E.At(i).Known() }
 
-func (in signs) neverSent(i int) bool {
+func (in *signs) neverSent(i int) bool {
 	return in.DispatchedAt != nil && !in.DispatchedAt[i].Known() && in.IntendedAt.At(i).Known() && !in.ended(i)
 }
