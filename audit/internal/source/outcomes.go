@@ -20,8 +20,14 @@ type signs struct {
 // settleOutcomes fills in Outcome and Errored, and the statuses that stood in the outcome field.
 func (s *sheet) settleOutcomes(t *trace.Trace) error {
 	in := signs{t, s.data(colOutcome).Words, s.data(colSucceeded).Flags, s.faults(t.Rows), s.of(colError) != nil}
-	in.takeStatuses()
 	t.Outcome = make([]trace.Outcome, t.Rows)
+	if in.wordsSayAll() {
+		for i, word := range in.endings {
+			t.Outcome[i] = trace.Outcome(word)
+		}
+		return nil
+	}
+	in.takeStatuses()
 	speaksHTTP := slices.ContainsFunc(t.HTTPStatus, isHTTPStatus)
 	for i := range t.Outcome {
 		status, fault := t.HTTPStatus.At(i), trace.Outcome(codeAt(in.faults, i))
@@ -93,6 +99,12 @@ func mark[T ~uint8](codes []T, rows int, flags trace.Flags, code T) []T {
 		codes[i] = code
 	}
 	return codes
+}
+
+// wordsSayAll reports whether every row names its outcome, with no status or error beside it.
+func (in *signs) wordsSayAll() bool {
+	return in.endings != nil && in.HTTPStatus == nil && in.faults == nil &&
+		!slices.ContainsFunc(in.endings, func(word uint8) bool { return word == 0 || ending(word) >= endedBadly })
 }
 
 func (in *signs) takeStatuses() {
