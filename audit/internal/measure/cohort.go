@@ -132,9 +132,6 @@ func (c *cohort) outcome(i int) trace.Outcome {
 // atCutoff is the state of request i at the cutoff.
 func (c *cohort) atCutoff(i int) trace.Outcome {
 	o := c.outcome(i)
-	if !c.outlived {
-		return o
-	}
 	if o == trace.Undispatched || c.sentLate(i) {
 		return trace.Undispatched
 	}

@@ -1,7 +1,6 @@
 package measure
 
 import (
-	"slices"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
@@ -78,14 +77,9 @@ type workshop struct {
 	scratch
 }
 
-// sorted gathers and sorts the known values of a column's rows. Most files are in the order of their sends or of
-// their ends; then the column itself serves, and saves its copy.
-func (w *workshop) sorted(column trace.Times, n int, value func(i int) trace.Nanos) trace.Times {
-	buffer := w.take(n)
-	times := fill(buffer, value)
-	if sortTimes(times); slices.Equal(times, column) {
-		w.give(buffer)
-		return column
-	}
+// sorted gathers and sorts the known times of n rows.
+func (w *workshop) sorted(n int, value func(i int) trace.Nanos) trace.Times {
+	times := fill(w.take(n), value)
+	sortTimes(times)
 	return times
 }

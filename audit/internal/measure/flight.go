@@ -1,6 +1,8 @@
 package measure
 
 import (
+	"slices"
+
 	"github.com/traceaudit/traceaudit/audit/internal/trace"
 	"github.com/traceaudit/traceaudit/schema"
 )
@@ -21,11 +23,32 @@ type flight struct {
 	peak     int
 }
 
-// sortSends and sortEnds can run side by side. settle follows them.
-func (f *flight) sortSends(c *cohort) { f.sends = c.sorted(c.DispatchedAt, c.Rows, c.sentAt) }
+// sortSends and sortEnds can run side by side. settle follows them. Most files are in the order of their sends or
+// of their ends, and then that column serves as it is.
+func (f *flight) sortSends(c *cohort) {
+	if f.sends = c.DispatchedAt; !inOrderAndKnown(f.sends) || slices.Contains(c.Outcome, trace.Undispatched) {
+		f.sends = c.sorted(c.Rows, c.sentAt)
+	}
+}
+
+// endsInOrder reports whether every request was sent and then ended, no sooner than the one before.
+func (c *cohort) endsInOrder() bool {
+	before := trace.NoTime
+	for i, end := range c.EndedAt {
+		if sent := c.sentAt(i); !sent.Known() || end < max(sent, before) {
+			return false
+		}
+		before = end
+	}
+	return before.Known()
+}
 
 func (f *flight) sortEnds(c *cohort) {
-	f.ends = c.sorted(c.EndedAt, c.Rows, func(i int) trace.Nanos {
+	if c.endsInOrder() {
+		f.ends = c.EndedAt
+		return
+	}
+	f.ends = c.sorted(c.Rows, func(i int) trace.Nanos {
 		sent, end := c.sentAt(i), c.EndedAt.At(i)
 		switch {
 		case !sent.Known():

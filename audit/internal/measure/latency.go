@@ -7,24 +7,21 @@ import (
 	"github.com/traceaudit/traceaudit/schema"
 )
 
-// timing reads one duration of a request.
-type timing func(q *requests, i int) trace.Nanos
-
 // latencyTasks lists a task for each timing that the rows have.
 func (r *Run) latencyTasks() (tasks []func()) {
 	c, l := r.cohort, &r.Latency
 	if c.E2E != nil || (c.DispatchedAt != nil && c.EndedAt != nil) {
 		tasks = append(tasks, func() {
-			l.E2E = r.latency((*requests).e2e, func(i int) (trace.Nanos, bool) { return c.age(i), false })
+			l.E2E = r.latency(c.toEnd(), func(i int) (trace.Nanos, bool) { return c.age(i), false })
 			if r.Eventual.Rejected.IsKnown() {
-				l.E2E.Rejected = c.distribution(trace.Rejected, (*requests).e2e)
+				l.E2E.Rejected = c.distribution(trace.Rejected, c.toEnd())
 			}
 		})
 	}
 	streamed := c.TTFT != nil || (c.DispatchedAt != nil && c.FirstTokenAt != nil)
 	if streamed {
 		tasks = append(tasks, func() {
-			l.TTFT = r.latency((*requests).ttft, func(i int) (trace.Nanos, bool) {
+			l.TTFT = r.latency(c.toFirstToken(), func(i int) (trace.Nanos, bool) {
 				if ttft := c.ttft(i); ttft.Known() {
 					return ttft, true
 				}
@@ -33,7 +30,9 @@ func (r *Run) latencyTasks() (tasks []func()) {
 		})
 	}
 	if streamed && c.OutputTokens != nil {
-		tasks = append(tasks, func() { l.TPOT = r.latency((*requests).tpot, func(int) (trace.Nanos, bool) { return 0, false }) })
+		tasks = append(tasks, func() {
+			l.TPOT = r.latency(stopwatch{of: (*requests).tpot}, func(int) (trace.Nanos, bool) { return 0, false })
+		})
 	}
 	if c.ITL.Ends != nil && c.judged {
 		tasks = append(tasks, func() {
@@ -43,30 +42,11 @@ func (r *Run) latencyTasks() (tasks []func()) {
 	return tasks
 }
 
-// successes gathers a timing of the successful requests.
-func (q *requests) successes(of timing) *sample {
-	return &sample{values: q.timings(make([]trace.Nanos, q.Rows), trace.Success, of)}
-}
-
-// timings gathers a timing of the requests with one outcome, into a buffer of a value per row.
-func (q *requests) timings(buffer []trace.Nanos, outcome trace.Outcome, of timing) []trace.Nanos {
-	kept := 0
-	for i, o := range q.Outcome {
-		if o != outcome {
-			continue
-		}
-		if buffer[kept] = of(q, i); buffer[kept].Known() {
-			kept++
-		}
-	}
-	return buffer[:kept]
-}
-
 // distribution summarises a timing of the requests with one outcome.
-func (c *cohort) distribution(outcome trace.Outcome, of timing) schema.Distribution {
+func (c *cohort) distribution(outcome trace.Outcome, w stopwatch) schema.Distribution {
 	buffer := c.take(c.Rows)
 	defer c.give(buffer)
-	return (&sample{values: c.timings(buffer, outcome, of)}).distribution()
+	return (&sample{values: c.timings(buffer, outcome, w)}).distribution()
 }
 
 // gaps pools the gaps between tokens of the chosen requests.
@@ -83,15 +63,15 @@ func (q *requests) gaps(chosen func(i int) bool) *sample {
 
 // latency summarises one timing. For an unfinished request, soFar gives the least that the timing can be, and
 // whether that is already its final value.
-func (r *Run) latency(of timing, soFar func(i int) (least trace.Nanos, final bool)) (l schema.Latency) {
+func (r *Run) latency(w stopwatch, soFar func(i int) (least trace.Nanos, final bool)) (l schema.Latency) {
 	c := r.cohort
 	if !r.Eventual.Success.IsKnown() {
-		l.Ended = c.distribution(trace.Unrecorded, of)
+		l.Ended = c.distribution(trace.Unrecorded, w)
 		return l
 	}
 	buffer := c.take(c.Rows)
 	defer c.give(buffer)
-	successes := &sample{values: c.timings(buffer, trace.Success, of)}
+	successes := &sample{values: c.timings(buffer, trace.Success, w)}
 	l.Success = successes.distribution()
 
 	// A success whose timing is missing, and a request with no row, can have taken any time.
@@ -158,9 +138,9 @@ func (r *Run) Untimed() int {
 	if !r.HasRows {
 		return 0
 	}
-	n := r.failedWithoutRow().Or(0)
+	n := r.failedWithoutRow().Or(0) + r.Eventual.Success.Or(0) - r.Latency.E2E.Success.Count.Or(0)
 	for i, outcome := range r.cohort.Outcome {
-		if outcome.Settled() && !r.cohort.e2e(i).Known() {
+		if outcome.Unsuccessful() && !r.cohort.e2e(i).Known() {
 			n++
 		}
 	}

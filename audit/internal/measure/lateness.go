@@ -62,21 +62,19 @@ func (r *Run) judgeLateness() {
 
 // fromIntendedTasks lists a task for each latency that can be timed from the schedule.
 func (r *Run) fromIntendedTasks() (tasks []func()) {
-	add := func(latency *schema.Latency, of timing) {
-		if intended := r.Lateness.intended; intended != nil && latency.Success.Count.IsKnown() {
-			tasks = append(tasks, func() { latency.FromIntended = r.cohort.distribution(trace.Success, fromSchedule(of, intended)) })
+	c, intended := r.cohort, r.Lateness.intended
+	if intended == nil {
+		return nil
+	}
+	add := func(latency *schema.Latency, w stopwatch) {
+		if latency.Success.Count.IsKnown() {
+			w.of, w.from = fromSchedule(w.of, intended), intended
+			tasks = append(tasks, func() { latency.FromIntended = c.distribution(trace.Success, w) })
 		}
 	}
-	add(&r.Latency.E2E, (*requests).e2e)
-	add(&r.Latency.TTFT, (*requests).ttft)
+	add(&r.Latency.E2E, c.toEnd())
+	add(&r.Latency.TTFT, c.toFirstToken())
 	return tasks
-}
-
-// fromSchedule adds the send's lag to a timing of the cohort.
-func fromSchedule(of timing, intended trace.Times) timing {
-	return func(q *requests, i int) trace.Nanos {
-		return after(between(intended.At(i), q.sentAt(i), trace.NoTime), of(q, i))
-	}
 }
 
 // rebuildSchedule gives the k-th send the k-th time of the declared schedule, shifted so that the least lag is 0.

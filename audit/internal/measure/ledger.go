@@ -52,14 +52,18 @@ func (r *Run) countRows() Ledger {
 	due := 0
 	for i := range c.Rows {
 		o := c.outcome(i)
-		eventual[o]++
-		atCutoff[c.atCutoff(i)]++
+		if eventual[o]++; c.outlived {
+			atCutoff[c.atCutoff(i)]++
+		}
 		if o == trace.Unfinished {
 			open.add(c.RequestID.At(i))
 		}
 		if !c.windowed || c.begin(i) < c.cutoff {
 			due++
 		}
+	}
+	if !c.outlived {
+		atCutoff = eventual
 	}
 	unsent := r.Tally.Undispatched
 	recorded := c.IntendedAt != nil || eventual[trace.Undispatched] > 0 || unsent.IsKnown()

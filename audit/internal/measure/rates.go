@@ -49,8 +49,12 @@ func (r *Run) recordsSchedule() bool {
 }
 
 func (r *Run) sortDue() {
-	if c := r.cohort; r.Sends.scheduled {
-		r.Sends.due = c.sorted(c.IntendedAt, c.Rows, c.IntendedAt.At)
+	switch c := r.cohort; {
+	case !r.Sends.scheduled:
+	case inOrderAndKnown(c.IntendedAt):
+		r.Sends.due = c.IntendedAt
+	default:
+		r.Sends.due = c.sorted(c.Rows, c.IntendedAt.At)
 	}
 }
 

@@ -32,6 +32,11 @@ func newRequests(t *trace.Trace, hands crew) *requests {
 	}
 	hands.divide(q.Rows, func(from, to int) {
 		for i := from; i < to; i++ {
+			// Nearly every row has its three times in order.
+			sent, first := q.DispatchedAt.At(i), q.FirstTokenAt.At(i)
+			if sent.Known() && sent <= first && first <= q.EndedAt.At(i) {
+				continue
+			}
 			if q.Outcome[i] != trace.Undispatched && q.outOfOrder(i, slack) {
 				q.marks[i] |= disordered
 			}

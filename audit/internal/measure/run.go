@@ -64,9 +64,9 @@ func Measure(evidence *trace.Evidence, limits Thresholds, jobs int) (*Run, error
 	r.Sends = r.sends()
 	r.Lateness = r.findSchedule()
 	// The intended times are sorted late, into a buffer that the latencies no longer need.
-	r.crew().do(append(r.fromIntendedTasks(), r.sortDue, r.judgeLateness)...)
+	r.crew().do(append(r.fromIntendedTasks(), r.sortDue, r.judgeLateness, func() { r.Series = r.series() })...)
 	r.Rates = r.rates()
-	r.crew().do(func() { r.Series = r.series() }, r.judge)
+	r.judge()
 	return r, nil
 }
 
@@ -81,7 +81,7 @@ func (r *Run) measureRows(jobs int) (err error) {
 		r.markFalseSuccesses()
 		r.Ledger, r.Sends.scheduled = r.countRows(), r.recordsSchedule()
 	})
-	c.do(append(r.latencyTasks(), func() { f.settle(c) }, r.countWork)...)
+	c.do(append(r.latencyTasks(), r.countWork, func() { f.settle(c) })...)
 	return nil
 }
 

@@ -26,28 +26,21 @@ func newSteps(start, end trace.Nanos, requests int) steps {
 	}
 }
 
-func (s steps) of(t trace.Nanos) int { return min(max(int((t-s.start)/s.length), 0), s.n-1) }
-
-// finder is of for times that mostly fall in the same step as the one before, which saves a division each.
-func (s steps) finder() func(t trace.Nanos) int {
-	step, from := 0, s.start
-	return func(t trace.Nanos) int {
-		if uint64(t-from) >= uint64(s.length) {
-			step = s.of(t)
-			from = s.start + trace.Nanos(step)*s.length
-		}
-		return step
-	}
+// stepper finds the step of times that mostly fall in the same one as the time before, which saves a division each.
+type stepper struct {
+	steps
+	step int
+	from trace.Nanos
 }
 
-func (s steps) count(n int, at func(i int) trace.Nanos) []int {
-	counts, of := make([]int, s.n), s.finder()
-	for i := range n {
-		if t := at(i); t.Known() {
-			counts[of(t)]++
-		}
+func (s steps) stepper() *stepper { return &stepper{steps: s, from: s.start} }
+
+func (s *stepper) of(t trace.Nanos) int {
+	if uint64(t-s.from) >= uint64(s.length) {
+		s.step = min(max(int((t-s.start)/s.length), 0), s.n-1)
+		s.from = s.start + trace.Nanos(s.step)*s.length
 	}
-	return counts
+	return s.step
 }
 
 func (s steps) countSorted(times trace.Times) []int {
@@ -81,15 +74,10 @@ func (r *Run) series() *schema.Series {
 		s.Cutoff = schema.Known((c.cutoff - by.start).Seconds())
 	}
 	if intended != nil {
-		s.Intended, s.Lag = by.count(c.Rows, intended.At), r.worstLags(by)
+		s.Intended, s.Lag = c.dueAndLag(intended, by)
 	}
 	if c.judged && f.whole() {
-		s.Succeeded = by.count(c.Rows, func(i int) trace.Nanos {
-			if c.Outcome[i] != trace.Success {
-				return trace.NoTime
-			}
-			return c.EndedAt.At(i)
-		})
+		s.Succeeded = c.succeededIn(by)
 	}
 	if f.whole() {
 		s.InFlight = f.peaks(by, s.Sent)
@@ -108,12 +96,29 @@ func (f *flight) peaks(by steps, sent []int) []int {
 	return peaks
 }
 
-func (r *Run) worstLags(by steps) []schema.Optional[schema.Seconds] {
-	worst, of := slices.Repeat(trace.Times{trace.NoTime}, by.n), by.finder()
-	for i, due := range r.Lateness.intended {
-		if sent := r.cohort.sentAt(i); sent.Known() && due.Known() {
-			k := of(sent)
-			worst[k] = max(worst[k], sent-due)
+func (c *cohort) succeededIn(by steps) []int {
+	counts, step := make([]int, by.n), by.stepper()
+	for i, end := range c.EndedAt {
+		if c.Outcome[i] == trace.Success && end.Known() {
+			counts[step.of(end)]++
+		}
+	}
+	return counts
+}
+
+// dueAndLag gives how many requests were due in each step, and the worst lag among those sent in it.
+func (c *cohort) dueAndLag(intended trace.Times, by steps) ([]int, []schema.Optional[schema.Seconds]) {
+	counts, worst := make([]int, by.n), slices.Repeat(trace.Times{trace.NoTime}, by.n)
+	dueStep, sentStep := by.stepper(), by.stepper()
+	for i, due := range intended {
+		if !due.Known() {
+			continue
+		}
+		counts[dueStep.of(due)]++
+		if sent := c.sentAt(i); sent.Known() {
+			if k := sentStep.of(sent); sent-due > worst[k] {
+				worst[k] = sent - due
+			}
 		}
 	}
 	lags := make([]schema.Optional[schema.Seconds], by.n)
@@ -122,5 +127,5 @@ func (r *Run) worstLags(by steps) []schema.Optional[schema.Seconds] {
 			lags[k] = schema.Known(lag.Seconds())
 		}
 	}
-	return lags
+	return counts, lags
 }

@@ -98,9 +98,11 @@ func (s *sorter) deal(times []trace.Nanos) {
 
 // sortedTimes gathers and sorts the known times of n rows.
 func sortedTimes(n int, value func(i int) trace.Nanos) trace.Times {
-	times := fill(make([]trace.Nanos, n), value)
-	sortTimes(times)
-	return times
+	return new(workshop).sorted(n, value)
+}
+
+func inOrderAndKnown(times trace.Times) bool {
+	return len(times) > 0 && times[0].Known() && slices.IsSorted(times)
 }
 
 // countBelow counts the sorted times before t.

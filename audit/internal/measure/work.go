@@ -65,7 +65,7 @@ func (r *Run) countWork() {
 		}
 		tokens, wanted := c.OutputTokens.At(i), c.RequestedOutputTokens.At(i)
 		input.add(c.InputTokens.At(i))
-		if output.add(tokens); c.atCutoff(i) == trace.Success {
+		if output.add(tokens); !c.outlived || c.atCutoff(i) == trace.Success {
 			early.add(tokens)
 		}
 		if c.CachedTokens.At(i).Known() && c.InputTokens.At(i).Known() {
