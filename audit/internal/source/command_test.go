@@ -48,6 +48,18 @@ func TestCommandsAsPeoplePasteThem(t *testing.T) {
 	}
 }
 
+func TestFlagsThatOverrideOthers(t *testing.T) {
+	for text, want := range map[string]string{
+		"vllm bench serve --output-len 7 --random-output-len 9":              "vllm batch random n=1000 in=1024 out=7",
+		"vllm bench serve --backend openai-embeddings --random-batch-size 8": "vllm batch random in=1024",
+		"python -m sglang.bench_serving --multi --request-rate-range 1,2,4":  "sglang open poisson sharegpt n=1000",
+		"genai-perf profile -m a -g request_latency:250":                     "genai-perf closed a cap=1 in=550 e2e=0.25",
+	} {
+		declared, _ := ReadCommand(text)
+		wantSame(t, text, declaredInWords(declared), want)
+	}
+}
+
 func TestFlagValues(t *testing.T) {
 	args := commandLine(strings.Fields("--a_b 1 --on --low -2 --a-b=3 --var $N"))
 	wantSame(t, "every value", args.values("a-b"), []string{"1", "3"})

@@ -1,9 +1,11 @@
 package source
 
 import (
+	"bytes"
 	"fmt"
 	"strings"
 
+	"github.com/traceaudit/traceaudit/audit/internal/store"
 	"github.com/traceaudit/traceaudit/audit/internal/table"
 	"github.com/traceaudit/traceaudit/audit/internal/trace"
 	"github.com/traceaudit/traceaudit/schema"
@@ -20,10 +22,18 @@ func recogniseK6(head *table.Sniff) (schema.Role, bool) {
 		return "", false
 	case head.Has("metric", "type") && (head.Has("data.time", "data.value") || head.Has("data.contains")):
 		return schema.TraceFile, true
+	case head.Has("config.execution"):
+		return schema.SummaryFile, isK6MachineReadable(head)
 	case head.HasAny("root_group", "setup_data"): // Either may be long, and stand before the metrics.
 		head = head.Deep()
 	}
 	return schema.SummaryFile, head.HasAny("metrics.http_reqs.count", "metrics.http_reqs.values") && head.Has("metrics.http_req_duration")
+}
+
+// isK6MachineReadable leaves alone the summary of a run with no HTTP request, as far as its head shows that.
+func isK6MachineReadable(head *table.Sniff) bool {
+	mayHaveRequests := len(head.Head) == store.HeadSize || bytes.Contains(head.Head, []byte(`"http_reqs"`))
+	return mayHaveRequests && head.Deep().HasAny("metadata.k6_version", "metadata.k6Version")
 }
 
 func readK6(in Input) ([]Run, error) {

@@ -40,24 +40,40 @@ func (c *k6Crossed) UnmarshalJSONFrom(in *jsontext.Decoder) error {
 type k6Summary struct {
 	figures             map[string]map[string]table.Number
 	thresholds, crossed int
+	version             string
+	duration            schema.Optional[schema.Seconds]
+}
+
+type k6Document struct {
+	Metrics map[string]k6Metric `json:"metrics"`
+
+	// With --new-machine-readable-summary, from release 1.5.
+	Config struct {
+		Duration looseNumber `json:"duration"`
+	} `json:"config"`
+	Metadata struct {
+		Version string `json:"k6_version"`
+	} `json:"metadata"`
+	Results struct {
+		Metrics []struct {
+			Name   string                 `json:"name"`
+			Values map[string]looseNumber `json:"values"`
+		} `json:"metrics"`
+	} `json:"results"`
 }
 
 func readK6Summary(file *store.File) (*k6Summary, error) {
-	document, err := table.Decode[struct {
-		Metrics map[string]k6Metric `json:"metrics"`
-	}](file)
+	document, err := table.Decode[k6Document](file)
 	if err != nil {
 		return nil, err
 	}
 	s := &k6Summary{figures: map[string]map[string]table.Number{}}
+	for _, metric := range document.Results.Metrics {
+		s.add(metric.Name, metric.Values)
+		s.version, s.duration = document.Metadata.Version, positive[schema.Seconds](document.Config.Duration.Number)
+	}
 	for name, metric := range document.Metrics {
-		figures := map[string]table.Number{}
-		for _, members := range []map[string]looseNumber{metric.Members, metric.Values} {
-			for word, n := range members {
-				figures[strings.ToLower(word)] = n.Number
-			}
-		}
-		s.figures[strings.ToLower(name)] = figures
+		s.add(name, metric.Members, metric.Values)
 		for _, crossed := range metric.Thresholds {
 			if s.thresholds++; crossed {
 				s.crossed++
@@ -70,17 +86,33 @@ func readK6Summary(file *store.File) (*k6Summary, error) {
 	return s, nil
 }
 
+func (s *k6Summary) add(metric string, sets ...map[string]looseNumber) {
+	figures := map[string]table.Number{}
+	for _, members := range sets {
+		for word, n := range members {
+			figures[strings.ToLower(word)] = n.Number
+		}
+	}
+	s.figures[strings.ToLower(metric)] = figures
+}
+
 func (s *k6Summary) count(metric string) int { return total(s.figures[metric]["count"]).Or(0) }
+
+// counts goes by http_req_failed. That asks "did it fail?", so its passes, or matches, are the failures.
+func (s *k6Summary) counts() schema.Counts {
+	requests, rate := s.count("http_reqs"), s.figures["http_req_failed"]
+	failed, counted := total(rate["passes"]).Else(total(rate["matches"])).Get()
+	asked := total(rate["total"]).Or(failed + total(rate["fails"]).Or(0))
+	// A script can exempt requests from that question, and releases before 0.31 never ask it.
+	if !counted || asked != requests || failed > asked {
+		return schema.Counts{Dispatched: schema.Known(requests)}
+	}
+	return schema.Counts{Success: schema.Known(asked - failed), Failed: schema.Known(failed)}
+}
 
 func (s *k6Summary) addTo(run *Run) {
 	reported, requests := &run.Declared.Reported, s.count("http_reqs")
-	// The metric asks "did it fail?", so its passes are the failures.
-	failed := s.figures["http_req_failed"]
-	reported.Counts = schema.Counts{Success: total(failed["fails"]), Failed: total(failed["passes"])}
-	if reported.Counts.Success.Or(0)+reported.Counts.Failed.Or(0) != requests {
-		// A script can exempt requests from that question, and releases before 0.31 never ask it.
-		reported.Counts = schema.Counts{Dispatched: schema.Known(requests)}
-	}
+	reported.Counts, run.Declared.Run.ToolVersion, run.Tally.Duration = s.counts(), s.version, s.duration
 	for word, n := range s.figures["http_req_duration"] {
 		if statistic, ok := statisticNamed(strings.NewReplacer("(", "", ")", "", "med", "median").Replace(word)); ok {
 			addLatency(&reported.E2E, statistic, n, trace.Millisecond)

@@ -120,6 +120,19 @@ func TestK6Summaries(t *testing.T) {
 	}
 }
 
+func TestK6MachineReadableSummary(t *testing.T) {
+	text := toolFile(t, "k6/machine-readable.json")
+	for _, text := range []string{text, strings.Replace(text, "load.js", strings.Repeat("x", 1<<17), 1), strings.Replace(text, "k6_version", "k6Version", 1)} {
+		run := toolRun(t, &k6Format, text)
+		wantSame(t, "counts", run.Declared.Reported.Counts, schema.Counts{Success: schema.Known(7), Failed: schema.Known(3)})
+		wantSame(t, "latency", inMillis(run.Declared.Reported.E2E), "max:95 mean:20 p50:10 p95:90")
+		wantSame(t, "duration", run.Tally.Duration, schema.Known[schema.Seconds](5))
+		wantSame(t, "dropped", run.Tally.Undispatched, schema.Known(2))
+		wantSame(t, "release", run.Declared.Run.ToolVersion, "1.5.0")
+	}
+	wantSame(t, "with no HTTP request", roleIn(t, &k6Format, strings.ReplaceAll(text, "http_req", "grpc_req")), "")
+}
+
 func TestRealHTTPRowsGiveTheToolsCountAndMean(t *testing.T) {
 	corpus := os.Getenv("TRACEAUDIT_CORPUS")
 	if corpus == "" {

@@ -105,7 +105,10 @@ func (r *sglangResult) run() (Run, error) {
 	if completed > 0 && total(r.InputTokens).Is(0) {
 		sglangConversations(&run)
 	}
-	r.qualifyGaps(&run)
+	if r.Rate.replayed && !r.replaysMooncake() {
+		run.Notes = append(run.Notes, "With this backend or dataset, SGLang may record a replayed trace and yet send at --request-rate.")
+	}
+	r.qualifyFigures(&run)
 	run.Label = loadLabel(run.Declared.Arrival)
 	if err := r.addRows(&run, completed); err != nil {
 		return Run{}, err
@@ -134,9 +137,11 @@ func (r *sglangResult) takeEarlyKeys() {
 
 func (l *sglangLoad) generates() bool { return !strings.Contains(l.Backend, "embedding") }
 
+// replaysMooncake reports whether the tool keeps to a trace's times, whatever rate it records.
+func (l *sglangLoad) replaysMooncake() bool { return l.Dataset == "mooncake" && l.Backend == "sglang" }
+
 func (l *sglangLoad) arrival() schema.Arrival {
-	// With its own backend the tool replays a Mooncake trace whatever rate it records.
-	if l.Rate.replayed || l.Dataset == "mooncake" && l.Backend == "sglang" {
+	if l.Rate.replayed || l.replaysMooncake() {
 		return schema.Arrival{Mode: schema.Schedule, Concurrency: positiveTotal(l.Cap)}
 	}
 	return servingArrival(l.Rate.number, table.Number{}, l.Cap)
@@ -169,9 +174,12 @@ func sglangConversations(run *Run) {
 	}
 }
 
-func (r *sglangResult) qualifyGaps(run *Run) {
-	// An answer in one piece leaves a time per token that is only the difference of two clock readings.
+func (r *sglangResult) qualifyFigures(run *Run) {
 	reported := &run.Declared.Reported
+	if !r.generates() { // The tool prints none of these then, but writes them as 0.
+		reported.TTFT, reported.OutputThroughput = nil, schema.Optional[schema.Stated]{}
+	}
+	// An answer in one piece leaves a time per token that is only the difference of two clock readings.
 	if _, stated := r.Figures["median_itl_ms"]; stated && reported.ITL == nil && reported.TPOT != nil {
 		reported.TPOT = nil
 		run.Notes = append(run.Notes, "The answers were not streamed, so the time per output token measures nothing and is left out.")
@@ -210,6 +218,9 @@ func sglangCommand(line commandLine) (schema.Config, bool) {
 		Arrival:  servingCapped(load.arrival(), args),
 		System:   schema.System{Model: args.fixedText("", "model")},
 		Workload: load.workload(),
+	}
+	if args.has("multi") { // Early releases then make a run at each rate of --request-rate-range.
+		declared.Arrival = schema.Arrival{Mode: schema.Open, Pattern: schema.Poisson}
 	}
 	// Other datasets have a size of their own, or several turns to a prompt.
 	if slices.Contains([]string{"sharegpt", "random", "random-ids", "random-image", "image"}, load.Dataset) {

@@ -53,6 +53,7 @@ func TestSGLangFirstReleases(t *testing.T) {
 func TestSGLangLoadsWithoutARate(t *testing.T) {
 	replay := toolRun(t, &sglangFormat, sglangLine(t, 1, "4.0", `"trace"`))
 	wantSame(t, "replay", replay.Declared.Arrival, schema.Arrival{Mode: schema.Schedule})
+	wantNote(t, replay, "yet send at --request-rate")
 	turns := toolRun(t, &sglangFormat, sglangLine(t, 1, `"total_input_tokens": 200`, `"total_input_tokens": 0`))
 	wantSame(t, "conversations", turns.Declared.Arrival, schema.Arrival{Mode: schema.Open})
 }
@@ -62,6 +63,15 @@ func TestSGLangPlaceholders(t *testing.T) {
 	wantSame(t, "tokens of an answer with no text", empty.Trace.OutputTokens, trace.Counts{0, trace.NoCount, 3})
 	whole := toolRun(t, &sglangFormat, sglangLine(t, 0, `"median_itl_ms": 200.0`, `"median_itl_ms": 0.0`, `"mean_tpot_ms": 200.0`, `"mean_tpot_ms": -0.001`))
 	wantSame(t, "tpot without streaming", whole.Declared.Reported.TPOT, nil)
+}
+
+func TestSGLangEmbeddingsHaveNoFirstToken(t *testing.T) {
+	run := toolRun(t, &sglangFormat, `{"backend": "sglang-embedding", "duration": 1, "completed": 1, "mean_e2e_latency_ms": 90,
+		"output_throughput": 0, "mean_ttft_ms": 0, "ttfts": [0], "itls": [[]], "output_lens": [0], "errors": [""]}`)
+	wantSame(t, "figures", run.Declared.Reported, schema.Reported{
+		Counts: schema.Counts{Success: schema.Known(1)}, E2E: map[string]schema.Stated{"mean": {Value: 0.09}},
+	})
+	wantSame(t, "notes", run.Notes, nil)
 }
 
 func TestSGLangNamesTheLineAtFault(t *testing.T) {

@@ -2,6 +2,7 @@ package source
 
 import (
 	"errors"
+	"strings"
 
 	"github.com/traceaudit/traceaudit/audit/internal/table"
 	"github.com/traceaudit/traceaudit/audit/internal/trace"
@@ -29,6 +30,7 @@ func recogniseVLLM(head *table.Sniff) (schema.Role, bool) {
 }
 
 type vllmResult struct {
+	Backend    string       `json:"backend"`
 	Model      string       `json:"model_id"`
 	Prompts    table.Number `json:"num_prompts"`
 	Rate       table.Number `json:"request_rate"`
@@ -40,6 +42,8 @@ type vllmResult struct {
 	Completed    table.Number `json:"completed"`
 	Failed       table.Number `json:"failed"`
 	OutputTokens table.Number `json:"total_output_tokens"`
+	// Sequences counts the inputs of the completed requests of a pooling run.
+	Sequences table.Number `json:"total_input_sequences"`
 
 	servingArrays
 	Figures servingFigures `json:",embed"` //nolint:staticcheck // JSON v2 has this option.
@@ -81,23 +85,44 @@ func (r *vllmResult) arrival() schema.Arrival {
 	return arrival
 }
 
-// count declares the requests. The tool sends all of num_prompts and waits for every answer.
+// count declares the requests. The tool sends all that its dataset gives for num_prompts, and waits for every answer.
 func (r *vllmResult) count(run *Run, completed int) {
-	sent, failed := positiveTotal(r.Prompts), total(r.Failed)
-	n, stated := sent.Get()
+	planned, failed := positiveTotal(r.Prompts), total(r.Failed)
+	if r.mayBatch(completed) {
+		planned = schema.Optional[int]{}
+		run.Notes = append(run.Notes, "num_prompts counts inputs, and a request may have held several, so it is not taken as the number sent.")
+	}
+	sent := planned
+	n, stated := planned.Get()
 	switch lost, counted := failed.Get(); {
 	case counted && !stated:
 		sent = schema.Known(completed + lost)
+		planned = sent
 	case counted && completed+lost < n:
-		run.Notes = append(run.Notes, "Fewer requests are counted than num_prompts asks for. "+
-			"vLLM also does that when its dataset holds too few prompts.")
+		sent = schema.Known(completed + lost)
+		run.Habits.RescalesSchedule = false // It ends at sent / rate.
+		run.Notes = append(run.Notes, "Fewer requests are counted than num_prompts asks for, so the rest count as never sent. "+
+			"vLLM does that when its dataset holds too few prompts.")
 	case !counted && stated && n >= completed:
 		failed = schema.Known(n - completed)
 	}
-	run.Declared.Arrival.Requests = sent
+	run.Declared.Arrival.Requests = planned
 	run.Declared.Reported.Counts = schema.Counts{Dispatched: sent, Success: schema.Known(completed), Failed: failed}
-	run.Habits.SendsAll = sent.IsKnown()
+	run.Habits.SendsAll = sent.IsKnown() && sent == planned
 	run.Habits.DropsFailures = !sent.IsKnown() && r.Errors == nil
+}
+
+// mayBatch reports whether --random-batch-size, which the file doesn't record, may have put several prompts in a
+// request. Two or more to a request leave at most half as many requests.
+func (r *vllmResult) mayBatch(completed int) bool {
+	prompts := total(r.Prompts).Or(0)
+	oneEach := completed > 0 && total(r.Sequences).Is(completed)
+	return vllmPools(r.Backend) && !oneEach && prompts > 1 && max(completed, len(r.Errors)) <= (prompts+1)/2
+}
+
+// vllmPools reports whether a backend asks for embeddings or scores, and so for no tokens.
+func vllmPools(backend string) bool {
+	return containsAny(strings.ToLower(backend), "embedding", "rerank", "pooling")
 }
 
 func (r *vllmResult) habits() trace.Habits {

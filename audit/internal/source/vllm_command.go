@@ -1,8 +1,6 @@
 package source
 
 import (
-	"strings"
-
 	"github.com/traceaudit/traceaudit/schema"
 )
 
@@ -42,7 +40,9 @@ func vllmCommandArrival(args commandLine) schema.Arrival {
 	if args.has("self-timed") || args.text("", "dataset-name") == "timed_trace" && !args.has("no-self-timed") {
 		arrival = schema.Arrival{Mode: schema.Schedule, Concurrency: arrival.Concurrency}
 	}
-	arrival.Requests = positiveTotal(args.number("1000", "num-prompts"))
+	if !args.has("random-batch-size") || args.text("", "random-batch-size") == "1" {
+		arrival.Requests = positiveTotal(args.number("1000", "num-prompts"))
+	}
 	return arrival
 }
 
@@ -52,18 +52,24 @@ func vllmCommandWorkload(args commandLine, builtIn bool) schema.Workload {
 		dataset = "random"
 	}
 	workload := schema.Workload{Dataset: args.fixedText(dataset, "dataset-name")}
+	length := func(fallback, general, own string) schema.Optional[int] {
+		if args.has(general) { // It overrides the dataset's own flag, wherever that stands.
+			own = general
+		}
+		return positiveTotal(args.number(fallback, own))
+	}
 	// The ratio that fixes the lengths was 1 in the script's earlier releases and is 0 since, and was always the default.
 	ratio, known := finite(args.number("1", "random-range-ratio"))
 	switch {
 	case workload.Dataset == "sharegpt":
-		workload.OutputTokens = positiveTotal(args.number("", "sharegpt-output-len", "output-len"))
+		workload.OutputTokens = length("", "output-len", "sharegpt-output-len")
 	case workload.Dataset == "random" && known && (ratio == 1 || ratio == 0 && builtIn):
-		workload.OutputTokens = positiveTotal(args.number("128", "random-output-len", "output-len"))
+		workload.OutputTokens = length("128", "output-len", "random-output-len")
 		if total(args.number("0", "random-prefix-len")).Is(0) {
-			workload.InputTokens = positiveTotal(args.number("1024", "random-input-len", "input-len"))
+			workload.InputTokens = length("1024", "input-len", "random-input-len")
 		}
 	}
-	if containsAny(strings.ToLower(args.text("", "backend", "endpoint-type")), "embedding", "rerank", "pooling") {
+	if vllmPools(args.text("", "backend", "endpoint-type")) {
 		workload.OutputTokens = schema.Optional[int]{}
 	}
 	return workload

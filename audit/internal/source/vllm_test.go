@@ -85,7 +85,7 @@ func TestVLLMCounts(t *testing.T) {
 	n := schema.Known[int]
 	for members, want := range map[string]schema.Counts{
 		`"num_prompts": 9, "completed": 7`:               {Dispatched: n(9), Success: n(7), Failed: n(2)},
-		`"num_prompts": 9, "completed": 7, "failed": 0`:  {Dispatched: n(9), Success: n(7), Failed: n(0)},
+		`"num_prompts": 9, "completed": 7, "failed": 2`:  {Dispatched: n(9), Success: n(7), Failed: n(2)},
 		`"num_prompts": -1, "completed": 7, "failed": 1`: {Dispatched: n(8), Success: n(7), Failed: n(1)},
 		`"num_prompts": 5, "completed": 7`:               {Dispatched: n(5), Success: n(7)},
 		`"completed": 7`:                                 {Success: n(7)},
@@ -94,6 +94,24 @@ func TestVLLMCounts(t *testing.T) {
 		wantSame(t, members, run.Declared.Reported.Counts, want)
 		wantSame(t, members+": sends all", run.Habits.SendsAll, want.Dispatched.IsKnown())
 		wantSame(t, members+": trace", run.Trace, nil)
+	}
+}
+
+func TestVLLMSendsFewerRequestsThanPrompts(t *testing.T) {
+	n, unknown := schema.Known[int], schema.Optional[int]{}
+	const pooling = `"backend": "openai-embeddings", `
+	for members, want := range map[string]struct{ planned, sent, failed schema.Optional[int] }{
+		`"completed": 5, "failed": 1`:                          {n(8), n(6), n(1)},
+		pooling + `"completed": 4`:                             {unknown, unknown, unknown},
+		pooling + `"completed": 5`:                             {n(8), n(8), n(3)},
+		pooling + `"completed": 2, "total_input_sequences": 8`: {unknown, unknown, unknown},
+		pooling + `"completed": 2, "total_input_sequences": 2`: {n(8), n(8), n(6)},
+	} {
+		run := toolRun(t, &vllmFormat, vllmText(`"num_prompts": 8, `+members))
+		wantSame(t, members+": planned", run.Declared.Arrival.Requests, want.planned)
+		wantSame(t, members+": sent", run.Declared.Reported.Counts.Dispatched, want.sent)
+		wantSame(t, members+": failed", run.Declared.Reported.Counts.Failed, want.failed)
+		wantSame(t, members+": sends all", run.Habits.SendsAll, want.sent.IsKnown() && want.sent == want.planned)
 	}
 }
 
