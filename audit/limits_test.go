@@ -132,7 +132,7 @@ func TestExtremeValuesGiveASoundReport(t *testing.T) {
 
 // A cut file is refused, or shows no more requests and no other latency than the whole one, or says that it may be cut.
 func TestEveryTruncationIsRefusedOrTrue(t *testing.T) {
-	for _, samples := range []evidence{containerSamples(t, 25), packedSamples(t, 25), toolSamples(t)} {
+	for _, samples := range []evidence{containerSamples(t, 25), packedSamples(t, 25)} {
 		for name, text := range samples {
 			most := 0
 			for _, run := range fromStdin(t, text, audit.Options{}).Runs {

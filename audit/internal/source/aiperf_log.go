@@ -15,7 +15,7 @@ import (
 // aiperfLogged is how the measured phase ended, by the log. Every request that was sent is in one count or the other.
 type aiperfLogged struct{ completed, cancelled int }
 
-var aiperfPhaseEnd = lazy.Regexp(`Phase profiling complete \| completed=([0-9][0-9,]{0,12}), cancelled=([0-9][0-9,]{0,12}),`)
+var aiperfPhaseEnd = lazy.Regexp(`Phase profiling complete \| completed=([0-9][0-9,]{0,12}), cancelled=([0-9][0-9,]{0,12}), `)
 
 // addAIPerfLog counts the requests that were sent and left no record. The log is appended to by every run in its
 // folder, so only its last phase is used, and only if that fits the requests that ended.

@@ -65,9 +65,9 @@ func groupGenAIPerf(files Files) []Files {
 // genaiPerfTwins groups the summaries that differ only in their extension. The JSON, which says more, is first.
 func genaiPerfTwins(summaries Files) (groups []Files) {
 	for _, f := range summaries {
-		isJSON := isGenAIPerfJSON(f.File)
+		isJSON := holdsJSON(f.File)
 		i := slices.IndexFunc(groups, func(g Files) bool {
-			return len(g) == 1 && Stem(g[0].Path) == Stem(f.Path) && isGenAIPerfJSON(g[0].File) != isJSON
+			return len(g) == 1 && Stem(g[0].Path) == Stem(f.Path) && holdsJSON(g[0].File) != isJSON
 		})
 		switch {
 		case i < 0:
@@ -107,7 +107,7 @@ func readGenAIPerf(in Input) ([]Run, error) {
 	} else if experiments != nil {
 		run.Notes = append(run.Notes, "The export beside this summary records another load, so it is audited as a run of its own.")
 	}
-	if run.Declared.Arrival.Mode == "" && !isGenAIPerfJSON(file) {
+	if run.Declared.Arrival.Mode == "" && !holdsJSON(file) {
 		run.Notes = append(run.Notes, "The CSV summary doesn't hold the load. The JSON summary that GenAI-Perf writes beside it does.")
 	}
 	summary.count(&run)

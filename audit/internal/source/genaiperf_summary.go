@@ -3,6 +3,7 @@ package source
 import (
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 	"strings"
 
@@ -39,13 +40,8 @@ func (m *genaiPerfMetric) unit() trace.Nanos {
 	return unitWords[strings.ToLower(strings.TrimSpace(m.Unit))]
 }
 
-func isGenAIPerfJSON(file *store.File) bool {
-	head, err := table.Look(file)
-	return err == nil && head.Container == table.JSON
-}
-
 func readGenAIPerfSummary(file *store.File) (summary genaiPerfSummary, err error) {
-	if isGenAIPerfJSON(file) {
+	if holdsJSON(file) {
 		summary, err = table.Decode[genaiPerfSummary](file)
 	} else {
 		err = summary.readCSV(file)
@@ -71,11 +67,12 @@ func (s *genaiPerfSummary) readCSV(file *store.File) error {
 		"output token throughput": &s.OutputThroughput, "output sequence length": &s.OutputLength,
 		"request latency": &s.Latency, "time to first token": &s.TTFT, "inter token latency": &s.TPOT,
 	}
-	s.step = 0.01
+	const decimals = 2
+	s.step = math.Pow10(-decimals)
 	var header []string
-	last := 0
+	last, inDoubt := 0, false
 	err := table.EachRow(file, func(cells []string, line int) error {
-		last = line
+		last, inDoubt = line, false
 		label := genaiPerfLabel().FindStringSubmatch(strings.ToLower(strings.Join(strings.Fields(entry(cells, 0)), " ")))
 		if entry(label, 1) == "metric" {
 			header = slices.Clone(cells)
@@ -87,8 +84,12 @@ func (s *genaiPerfSummary) readCSV(file *store.File) error {
 		if *metric = (genaiPerfMetric{Unit: label[2], Values: map[string]looseNumber{}}); !metric.fill(header, cells) {
 			return fmt.Errorf("%s:%d: the row lacks a number under a column of its header. Ask for the file as the tool wrote it.", file.Path, line)
 		}
+		inDoubt = !hasDecimals(entry(cells, len(header)-1), decimals)
 		return nil
 	})
+	if err == nil && inDoubt {
+		err = refuseOpenEnd(file, last)
+	}
 	if err == nil && s.Throughput.Values == nil {
 		err = fmt.Errorf("%s:%d: the summary ends before its request throughput. Ask for the whole file.", file.Path, last)
 	}

@@ -140,9 +140,9 @@ type guidellmMetric struct {
 func readGuideLLM(in Input) ([]Run, error) {
 	file := in.Files[0].File
 	decode := table.Decode[guidellmReport]
-	_, isJSON := guidellmIdentity(file)
+	isJSON := holdsJSON(file)
 	if !isJSON {
-		decode = table.DecodeYAML[guidellmReport]
+		decode = decodeGuideLLMYAML
 	}
 	report, err := decode(file)
 	if err != nil {
@@ -159,6 +159,15 @@ func readGuideLLM(in Input) ([]Run, error) {
 		runs[i].Sweep, runs[i].Declared.Run.ToolVersion = len(runs) > 1, report.Metadata.Version
 	}
 	return runs, nil
+}
+
+// decodeGuideLLMYAML passes over a last line that may be cut off. In a whole report that line is of no use.
+func decodeGuideLLMYAML(file *store.File) (guidellmReport, error) {
+	file, err := withoutOpenLine(file)
+	if err != nil {
+		return guidellmReport{}, err
+	}
+	return table.DecodeYAML[guidellmReport](file)
 }
 
 // complete finds a benchmark that was cut off. YAML that is cut between lines still parses, but loses type_, which

@@ -63,8 +63,8 @@ func TestGuideLLMDamagedYAML(t *testing.T) {
 	for text, want := range map[string]string{
 		cut: "1: benchmark 1: its strategy, request_totals or type_ is missing",
 		strings.Replace(whole, "start_time: 101.0\n", "start_time: soon\n", 1): "1:51:",
-		whole + "  extras: 'private\n":                                         "1:54: the YAML is damaged",
-		whole + "  extras: &a [*a, *a]\n":                                      "1:54: the YAML nests or repeats",
+		whole + "  extras: 'private\n":                                         "1:58: the YAML is damaged",
+		whole + "  extras: &a [*a, *a]\n":                                      "1:58: the YAML nests or repeats",
 	} {
 		_, err := readTool(t, &guidellmFormat, text)
 		wantErrorStart(t, err, want)

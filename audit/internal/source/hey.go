@@ -19,6 +19,9 @@ var heyFormat = Format{Name: "hey", Recognise: recogniseHey, Group: eachAlone, R
 // heyMostKept is how many answers hey keeps the times and statuses of.
 const heyMostKept = 1_000_000
 
+// heyDecimals is how many it writes of every time.
+const heyDecimals = 4
+
 var (
 	// The lines before it may hold a title or the command. A page of prose that quotes a summary is left alone.
 	heyTextStart  = lazy.Regexp(`(?i)^\s*(.*\n\s*){0,4}Summary:\s+Total:\s+[\d.]+ secs\.?\s+Slowest:`)
@@ -61,6 +64,8 @@ type heySummary struct {
 	line            int
 	figures         map[string]float64
 	answers, errors map[trace.Outcome]int
+	// cutError marks an error whose text may have lost the words that name a timeout.
+	cutError bool
 }
 
 func readHeyText(file *store.File) ([]Run, error) {
@@ -70,15 +75,18 @@ func readHeyText(file *store.File) ([]Run, error) {
 	}
 	var summaries []*heySummary
 	section := ""
-	for i, line := range strings.Split(strings.ToLower(string(text)), "\n") {
+	lines := strings.Split(strings.ToLower(string(text)), "\n")
+	for i, line := range lines {
 		switch line = strings.TrimSpace(line); {
 		case line == "summary:":
-			summaries = append(summaries, &heySummary{i + 1, map[string]float64{}, map[trace.Outcome]int{}, map[trace.Outcome]int{}})
+			summaries = append(summaries, &heySummary{
+				line: i + 1, figures: map[string]float64{}, answers: map[trace.Outcome]int{}, errors: map[trace.Outcome]int{},
+			})
 			section = line
 		case strings.HasSuffix(line, "distribution:"):
 			section = line
 		case summaries != nil:
-			summaries[len(summaries)-1].readLine(section, line)
+			summaries[len(summaries)-1].readLine(section, line, i == len(lines)-1)
 		}
 	}
 	var runs []Run
@@ -93,7 +101,7 @@ func readHeyText(file *store.File) ([]Run, error) {
 	return runs, nil
 }
 
-func (s *heySummary) readLine(section, line string) {
+func (s *heySummary) readLine(section, line string, open bool) {
 	number := func(digits string) float64 {
 		n, _ := strconv.ParseFloat(digits, 64) // 0 is also hey's own placeholder.
 		return n
@@ -110,12 +118,13 @@ func (s *heySummary) readLine(section, line string) {
 			outcome = trace.Timeout
 		}
 		s.errors[outcome] += int(number(m[1]))
+		s.cutError = open && outcome == trace.Failed
 	}
 }
 
 // run reports false when the summary doesn't account for all its requests.
 func (s *heySummary) run() (Run, bool) {
-	const step = 1e-4
+	step := math.Pow10(-heyDecimals)
 	answered := 0
 	for _, n := range s.answers {
 		answered += n
@@ -128,6 +137,10 @@ func (s *heySummary) run() (Run, bool) {
 	reported.Counts = schema.Counts{
 		Dispatched: schema.Known(sent), Success: of(trace.Success), Rejected: of(trace.Rejected), Failed: of(trace.Failed),
 		Timeout: of(trace.Timeout), Cancelled: of(trace.Cancelled),
+	}
+	if s.cutError {
+		reported.Counts.Failed, reported.Counts.Timeout = schema.Optional[int]{}, schema.Optional[int]{}
+		run.Notes = append(run.Notes, openEndNote("summary", "its split of errors into failures and timeouts"))
 	}
 	// Requests/sec includes errors, so it is no throughput. Some releases leave them out of it.
 	counts := func(n int) bool { return math.Abs(rate*seconds-float64(n)) <= 0.5+step*(rate+seconds) }

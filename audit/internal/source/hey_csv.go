@@ -22,6 +22,9 @@ func readHeyCSV(file *store.File, head *table.Sniff) ([]Run, error) {
 			row.End(status, errorClass{})
 		}
 		rows.Add(&row)
+		if hasDecimals(cells.text("offset"), heyDecimals) {
+			cells.endInDoubt = false
+		}
 		return nil
 	})
 	if err != nil {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/traceaudit/traceaudit/audit/internal/lazy"
+	"github.com/traceaudit/traceaudit/audit/internal/store"
 	"github.com/traceaudit/traceaudit/audit/internal/table"
 	"github.com/traceaudit/traceaudit/audit/internal/trace"
 	"github.com/traceaudit/traceaudit/schema"
@@ -105,6 +106,8 @@ type inferencePerfReport struct {
 	pooled   *inferencePerfSummary
 	settings *inferencePerfSettings
 	rows     []requestRow
+	// settingsCut means that the config was left out, since it ends within a line.
+	settingsCut bool
 }
 
 func readInferencePerf(in Input) ([]Run, error) {
@@ -113,11 +116,9 @@ func readInferencePerf(in Input) ([]Run, error) {
 		return nil, err
 	}
 	if file := in.First(schema.SettingsFile); file != nil {
-		settings, err := table.DecodeYAML[inferencePerfSettings](file)
-		if err != nil {
+		if err := report.readSettings(file); err != nil {
 			return nil, err
 		}
-		report.settings = &settings
 	}
 	if file := in.First(schema.TraceFile); file != nil {
 		var err error
@@ -126,6 +127,17 @@ func readInferencePerf(in Input) ([]Run, error) {
 		}
 	}
 	return report.runs(), nil
+}
+
+func (r *inferencePerfReport) readSettings(file *store.File) error {
+	settings, err := table.DecodeYAML[inferencePerfSettings](file)
+	if err != nil {
+		return err
+	}
+	if r.settingsCut, err = endsWithinLine(file); !r.settingsCut {
+		r.settings = &settings
+	}
+	return err
 }
 
 func (r *inferencePerfReport) readSummaries(files Files) error {
@@ -191,6 +203,9 @@ func (r *inferencePerfReport) newRun(summary *inferencePerfSummary) Run {
 	}}
 	if r.settings != nil {
 		run.Declared = r.settings.setup()
+	}
+	if r.settingsCut {
+		run.Notes = append(run.Notes, openEndNote("config", "it"))
 	}
 	run.Declared.Run.Tool = "inference-perf"
 	if summary != nil {

@@ -79,14 +79,18 @@ func readLocust(in Input) ([]Run, error) {
 			run.Notes = append(run.Notes, fmt.Sprintf("This is the row %q: %s.", row.label(), why))
 		}
 		stats.report(row, &run)
-		users.declare(&run)
+		users.declare(&run, stats.total)
 		runs = append(runs, run)
 	}
 	return runs, nil
 }
 
 // locustUsers counts the entries of the history that have users, and those of them at the peak.
-type locustUsers struct{ peak, entries, atPeak int }
+type locustUsers struct {
+	peak, entries, atPeak int
+	// requests is the highest total that the history counts, in the releases that write one.
+	requests schema.Optional[int]
+}
 
 func (u *locustUsers) add(n int) {
 	if n > u.peak {
@@ -99,8 +103,19 @@ func (u *locustUsers) add(n int) {
 	}
 }
 
-func (u *locustUsers) declare(run *Run) {
+// stopsEarly reports whether the history lacks more of the run than the last seconds, in which no entry is written.
+func (u *locustUsers) stopsEarly(whole *locustRow) bool {
+	const lastSeconds, share = 5, 0.05
+	seen, counted := u.requests.Get()
+	return counted && whole != nil && float64(whole.requests-seen) > lastSeconds*whole.rate.Or(0)+share*float64(whole.requests)
+}
+
+func (u *locustUsers) declare(run *Run, whole *locustRow) {
 	if u.peak == 0 {
+		return
+	}
+	if u.stopsEarly(whole) {
+		run.Notes = append(run.Notes, "The history was not used: it ends well before the statistics do, so it may miss the peak of users.")
 		return
 	}
 	run.Declared.Arrival.Concurrency = schema.Known(u.peak)
@@ -121,6 +136,9 @@ func readLocustLog(file *store.File, stats *locustStats, users *locustUsers) err
 	return eachNamedRow(file, head, func(cells *namedRow) error {
 		if isHistory {
 			users.add(total(cells.number("user count")).Or(0))
+			if n, counted := total(cells.number("total request count")).Get(); counted {
+				users.requests = schema.Known(max(n, users.requests.Or(0)))
+			}
 			return nil
 		}
 		name := cells.text("name")

@@ -46,6 +46,9 @@ func readLocustStats(file *store.File) (*locustStats, error) {
 		addLatency(&row.latency, "max", cells.number("max response time"), trace.Millisecond)
 		row.addRounded("p50", cells.number("median response time"))
 		row.addPercentiles(cells)
+		if cells.columns["requests/s"] == len(cells.cells)-1 { // Early releases end so, and with no line end.
+			cells.endInDoubt = !hasDecimals(cells.text("requests/s"), 2)
+		}
 		switch {
 		case requests+failures == 0:
 		case !row.isTotal():

@@ -7,6 +7,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/traceaudit/traceaudit/audit/internal/store"
 	"github.com/traceaudit/traceaudit/audit/internal/table"
 )
 
@@ -59,4 +60,10 @@ func entry[T any](array []T, i int) (value T) {
 		return array[i]
 	}
 	return value
+}
+
+// holdsJSON is for a file that was recognised, and so has been read once already.
+func holdsJSON(file *store.File) bool {
+	head, err := table.Look(file)
+	return err == nil && head.Container == table.JSON
 }

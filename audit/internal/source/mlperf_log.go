@@ -186,11 +186,12 @@ var mlperfLabels = map[string]string{
 
 var (
 	mlperfLatencyLabel = lazy.Regexp(`^(?:(min|max|mean)|(\d+\.\d\d) percentile) (latency|first token latency|time (?:to|per) output token) \(ns\)$`)
+	mlperfWarnings     = lazy.Regexp(`^\w+ warnings? encountered`)
 	mlperfProcessed    = lazy.Regexp(`^\* (?:only )?processed (?:at least \d+ queries \((\d+)\)|(\d+) queries)`)
 )
 
 func (l *mlperfLog) readSummary(file *store.File) error {
-	perQuery := false
+	perQuery, pastLimits, pastWarnings := false, false, false
 	last, err := mlperfLines(file, func(text string) string {
 		text = strings.ToLower(strings.Join(strings.Fields(text), " "))
 		label, value, _ := strings.Cut(text, ":")
@@ -200,6 +201,10 @@ func (l *mlperfLog) readSummary(file *store.File) error {
 			l.set("result_query_count", count[1]+count[2])
 		case label == "scenario" && l.scenario != "":
 			return "a second summary starts here"
+		case label == "max_async_queries": // The last of the settings that are read stands before it.
+			pastLimits = true
+		case mlperfWarnings().MatchString(text):
+			pastWarnings = true
 		case label == "per-query latency" || label == "per-sample latency":
 			perQuery = label == "per-query latency"
 		case strings.HasPrefix(value, "sample_concatenate_permutation was set"): // The setting is then not what was sent.
@@ -212,8 +217,11 @@ func (l *mlperfLog) readSummary(file *store.File) error {
 	if err != nil {
 		return err
 	}
-	if _, ok := l.numbers["effective_target_qps"]; !ok {
-		return fmt.Errorf("%s:%d: the summary ends before its test parameters. Ask for the whole file.", file.Path, last)
+	if _, ok := l.numbers["effective_target_qps"]; !ok || !pastLimits {
+		return fmt.Errorf("%s:%d: the summary ends before its test parameters do. Ask for the whole file.", file.Path, last)
+	}
+	if !pastWarnings { // The warning that overrules the setting may be lost.
+		delete(l.numbers, "effective_samples_per_query")
 	}
 	return l.checkScenario(file)
 }

@@ -20,11 +20,11 @@ var perfAnalyzerDoubtful = lazy.Regexp(`^\d{1,3}\.\d{3}$`)
 
 // readPerfAnalyzerCSV gives a run per row, by rising load: the tool itself sorts them by throughput.
 func readPerfAnalyzerCSV(file *store.File) ([]Run, error) {
-	var header []string
+	var header, last []string
 	var runs []Run
 	err := table.EachRow(file, func(cells []string, line int) error {
 		if slices.ContainsFunc(cells, func(cell string) bool { return strings.EqualFold(cell, perfAnalyzerInferences) }) {
-			header = nil
+			header, last = nil, nil
 			for _, cell := range cells {
 				header = append(header, strings.ReplaceAll(strings.ToLower(cell), "_", " "))
 			}
@@ -37,14 +37,28 @@ func readPerfAnalyzerCSV(file *store.File) ([]Run, error) {
 		if err != nil {
 			return fmt.Errorf("%s:%d: %w. Ask for the file as the tool wrote it.", file.Path, line, err)
 		}
-		runs = append(runs, run)
+		runs, last = append(runs, run), slices.Clone(cells)
 		return nil
 	})
+	if err == nil && last != nil {
+		err = perfAnalyzerOpenEnd(file, &runs[len(runs)-1], entry(header, len(last)-1))
+	}
 	slices.SortStableFunc(runs, func(a, b Run) int {
 		x, y := a.Declared.Arrival, b.Declared.Arrival
 		return cmp.Or(cmp.Compare(x.Rate.Or(0), y.Rate.Or(0)), cmp.Compare(x.Concurrency.Or(0), y.Concurrency.Or(0)))
 	})
 	return runs, err
+}
+
+// perfAnalyzerOpenEnd leaves out a latency that stands in the last cell of a file that ends within a line.
+func perfAnalyzerOpenEnd(file *store.File, run *Run, column string) error {
+	statistic, named := statisticNamed(strings.TrimSuffix(column, " latency"))
+	open, err := endsWithinLine(file)
+	if named && open {
+		delete(run.Declared.Reported.E2E, statistic)
+		run.Notes = append(run.Notes, openEndNote("CSV", "its last latency"))
+	}
+	return err
 }
 
 func perfAnalyzerReport(header, cells []string) (Run, error) {

@@ -132,7 +132,8 @@ func eachVegetaText(file *store.File, keep func(*vegetaReport, int) error) error
 	}
 	var report *vegetaReport
 	start := 0
-	for i, line := range strings.Split(strings.ToLower(string(text)), "\n") {
+	lines := strings.Split(strings.ToLower(string(text)), "\n")
+	for i, line := range lines {
 		match := vegetaTextLine().FindStringSubmatch(strings.TrimSpace(line))
 		if match == nil || report == nil && match[1] != "requests" {
 			continue
@@ -148,11 +149,23 @@ func eachVegetaText(file *store.File, keep func(*vegetaReport, int) error) error
 		if !report.readLine(match[1], match[2], match[3]) {
 			return fmt.Errorf("%s:%d: the values don't fit the names before them. Ask for the report as vegeta wrote it.", file.Path, i+1)
 		}
+		if i == len(lines)-1 && !report.countsAll() {
+			return errOpenEnd(file, i+1)
+		}
 	}
 	if report == nil {
 		return nil
 	}
 	return keep(report, start)
+}
+
+// countsAll reports whether every request has its status.
+func (r *vegetaReport) countsAll() bool {
+	sum := 0
+	for _, n := range r.Statuses {
+		sum += total(n).Or(0)
+	}
+	return total(r.Requests).Is(sum)
 }
 
 func (r *vegetaReport) readLine(title, nameList, valueList string) bool {

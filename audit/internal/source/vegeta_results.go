@@ -140,8 +140,8 @@ func eachVegetaObject(file *store.File, take func(vegetaResult) bool) error {
 
 func eachVegetaRow(file *store.File, take func(vegetaResult) bool) error {
 	const sentAt, code, latency, cause, attack, seq = 0, 1, 2, 5, 7, 8
-	width := 0
-	return table.EachRow(file, func(cells []string, line int) error {
+	width, last := 0, 0
+	err := table.EachRow(file, func(cells []string, line int) error {
 		number := func(i int) table.Number { return numberIn(entry(cells, i)) } // take refuses one that is absent.
 		if width == 0 {
 			if !total(number(sentAt)).IsKnown() && !total(number(latency)).IsKnown() {
@@ -155,8 +155,13 @@ func eachVegetaRow(file *store.File, take func(vegetaResult) bool) error {
 		}) {
 			return vegetaDamage(file, line)
 		}
+		last = line
 		return nil
 	})
+	if err == nil && width <= seq+1 { // Later releases end a row with cells that aren't read.
+		err = refuseOpenEnd(file, last)
+	}
+	return err
 }
 
 func eachVegetaGob(file *store.File, take func(vegetaResult) bool) error {

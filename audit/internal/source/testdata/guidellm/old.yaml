@@ -50,4 +50,8 @@ benchmarks:
       scheduler_info: {targeted_start_time: 101.0}
       start_time: 101.0
   type_: generative_benchmark
-  worker: {backend_info: {timeout: 30}, backend_model: m}
+  worker:
+    backend_info:
+      timeout: 30
+    backend_model: m
+    type_: generative_requests_worker
