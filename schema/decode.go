@@ -121,7 +121,7 @@ func (d *document) tidyMap(p place) (object any, err error) {
 func (d *document) tidyList(p place) (list any, err error) {
 	var items []any
 	for _, child := range p.node.children {
-		item, err := d.tidy(p.under(strconv.Itoa(len(items)), child, resolved(p.rule.Items2020)))
+		item, err := d.tidy(p.under(strconv.Itoa(len(items)), child, itemsOf(p.rule)))
 		if err != nil {
 			return nil, err
 		}

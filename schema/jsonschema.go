@@ -26,18 +26,25 @@ func JSONSchema(name string) ([]byte, error) {
 	if !slices.Contains(names, name) {
 		return nil, fmt.Errorf("unknown schema %s. %s", shown(name), suggestWord(name, names))
 	}
-	text, err := schemaFiles.ReadFile("schemas/" + name + ".json")
-	if err != nil || name == "trace" || name == "report" {
+	text, err := schemaText(name)
+	if err != nil || !sharesDefinitions(name) {
 		return text, err
 	}
-	// A config and a policy share their claims and quantities.
-	definitions, err := schemaFiles.ReadFile("schemas/definitions.json")
-	if err != nil {
-		return nil, err
+	var tidy bytes.Buffer
+	err = json.Indent(&tidy, text, "", "  ")
+	return tidy.Bytes(), err
+}
+
+// sharesDefinitions is true of a config and a policy, which have their claims and quantities in common.
+func sharesDefinitions(name string) bool { return name == "config" || name == "policy" }
+
+func schemaText(name string) ([]byte, error) {
+	text, err := schemaFiles.ReadFile("schemas/" + name + ".json")
+	if err != nil || !sharesDefinitions(name) {
+		return text, err
 	}
-	var whole bytes.Buffer
-	err = json.Indent(&whole, fmt.Appendf(bytes.TrimSuffix(bytes.TrimSpace(text), []byte("}")), `,"$defs":%s}`+"\n", definitions), "", "  ")
-	return whole.Bytes(), err
+	definitions, err := schemaFiles.ReadFile("schemas/definitions.json")
+	return fmt.Appendf(bytes.TrimSuffix(bytes.TrimSpace(text), []byte("}")), `,"$defs":%s}`+"\n", definitions), err
 }
 
 var (
@@ -49,7 +56,7 @@ var (
 // compileOnce panics on a fault in an embedded schema, which no input can cause.
 func compileOnce(name string) func() *jsonschema.Schema {
 	return sync.OnceValue(func() *jsonschema.Schema {
-		text, err := JSONSchema(name)
+		text, err := schemaText(name)
 		if err != nil {
 			panic(err)
 		}
@@ -62,6 +69,9 @@ func compileOnce(name string) func() *jsonschema.Schema {
 				return !isText || check(text) == nil
 			}
 		}
+		// The compiler checks a schema against that of its draft. Under draft 7, in which our keywords mean the same,
+		// that takes a fraction of the time.
+		text = bytes.Replace(text, []byte(jsonschema.Draft2020.URL()), []byte(jsonschema.Draft7.URL()), 1)
 		url := "embed:///" + name + ".json"
 		if err := compiler.AddResource(url, bytes.NewReader(text)); err != nil {
 			panic(err)
@@ -112,6 +122,12 @@ func resolved(rule *jsonschema.Schema) *jsonschema.Schema {
 		rule = rule.Ref
 	}
 	return rule
+}
+
+// itemsOf returns the rule of a list's entries, and nil for what is no list.
+func itemsOf(rule *jsonschema.Schema) *jsonschema.Schema {
+	items, _ := rule.Items.(*jsonschema.Schema)
+	return resolved(items)
 }
 
 func allows(rule *jsonschema.Schema, jsonType string) bool {

@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"encoding/json"
 	"os"
 	"reflect"
 	"slices"
@@ -14,7 +15,7 @@ import (
 func sameKeys(t *testing.T, path string, goType reflect.Type, rule *jsonschema.Schema) (keys []string) {
 	t.Helper()
 	if goType.Kind() == reflect.Slice {
-		goType, rule = goType.Elem(), resolved(rule.Items2020)
+		goType, rule = goType.Elem(), itemsOf(rule)
 	}
 	if goType.Kind() != reflect.Struct || !goType.Field(0).IsExported() {
 		return nil
@@ -68,5 +69,38 @@ func TestPublishedSchemasStandAlone(t *testing.T) {
 		if good, bad := rule.Validate(c.good), rule.Validate(c.bad); good != nil || bad == nil {
 			t.Errorf("%s: the good example gives %v, and the bad one %v", name, good, bad)
 		}
+	}
+}
+
+// The schemas are published under draft 2020-12, and compiled under draft 7.
+func TestKeywordsMeanTheSameInBothDrafts(t *testing.T) {
+	shared := strings.Fields(`$schema $ref $defs title description type properties patternProperties additionalProperties
+		required items enum const format minimum maximum exclusiveMinimum`)
+	var check func(place string, rule map[string]json.RawMessage)
+	members := func(text json.RawMessage) (object map[string]json.RawMessage) {
+		_ = json.Unmarshal(text, &object) // What is no object holds no rules.
+		return object
+	}
+	check = func(place string, rule map[string]json.RawMessage) {
+		for keyword, value := range rule {
+			if !slices.Contains(shared, keyword) || rule["$ref"] != nil && keyword != "$ref" && keyword != "description" {
+				t.Errorf("%s: draft 7 may pass over %s", place, keyword)
+			}
+			switch keyword {
+			case "items", "additionalProperties":
+				check(place, members(value))
+			case "$defs", "properties", "patternProperties":
+				for name, inner := range members(value) {
+					check(place+"."+name, members(inner))
+				}
+			}
+		}
+	}
+	for _, name := range []string{"config", "policy", "report"} {
+		text, err := JSONSchema(name)
+		if _, invalid := jsonschema.CompileString(name+".json", string(text)); err != nil || invalid != nil {
+			t.Fatal(err, invalid)
+		}
+		check(name, members(text))
 	}
 }

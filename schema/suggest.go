@@ -46,8 +46,8 @@ func likeliest(homes []string, place string) []string {
 
 // homesOf lists the dotted paths under which key is known.
 func homesOf(key string, rule *jsonschema.Schema, path string) []string {
-	if rule.Items2020 != nil {
-		rule = resolved(rule.Items2020)
+	if items := itemsOf(rule); items != nil {
+		rule = items
 	}
 	var homes []string
 	for _, name := range keysOf(rule) {
