@@ -2,9 +2,9 @@ package table
 
 import (
 	"bytes"
-	"regexp"
 	"time"
 
+	"github.com/traceaudit/traceaudit/audit/internal/lazy"
 	"github.com/traceaudit/traceaudit/audit/internal/trace"
 )
 
@@ -149,7 +149,7 @@ func (c *cursor) timeOfDay() trace.Nanos {
 }
 
 // zoneNote is what Go and Java print after an offset: " CEST", " m=+0.25" or "[Europe/Paris]".
-var zoneNote = regexp.MustCompile(`^( [A-Z]{3,5}| [-+]\d+)?( m=[-+][\d.]+)?(\[[\w/+-]+\])?$`)
+var zoneNote = lazy.Regexp(`^( [A-Z]{3,5}| [-+]\d+)?( m=[-+][\d.]+)?(\[[\w/+-]+\])?$`)
 
 // zone reads the rest of the text as an offset from UTC.
 func (c *cursor) zone() trace.Nanos {
@@ -169,11 +169,11 @@ func (c *cursor) zone() trace.Nanos {
 			offset = -offset
 		}
 	}
-	c.failed = c.failed || len(c.rest) > 0 && !zoneNote.Match(c.rest)
+	c.failed = c.failed || len(c.rest) > 0 && !zoneNote().Match(c.rest)
 	return offset
 }
 
-var dayOrMonthFirst = regexp.MustCompile(`^\d\d?[-/]\d\d?[-/]\d\d`)
+var dayOrMonthFirst = lazy.Regexp(`^\d\d?[-/]\d\d?[-/]\d\d`)
 
 // parseDate reads a date with a time of day. One with no zone is in UTC.
 func parseDate(text []byte) (trace.Nanos, error) {
@@ -182,7 +182,7 @@ func parseDate(text []byte) (trace.Nanos, error) {
 	c.need("Tt _")
 	t := date.Add(time.Duration(c.timeOfDay() - c.zone()))
 	switch {
-	case c.failed && dayOrMonthFirst.Match(text):
+	case c.failed && dayOrMonthFirst().Match(text):
 		return trace.NoTime, badCell(text, "is ambiguous: the day or the month may come first. Write it as 2024-01-31T12:00:00Z.")
 	case c.failed:
 		return trace.NoTime, badCell(text, "is not a time. Write a number, or a date and time such as 2024-01-31T12:00:00Z.")

@@ -1,8 +1,9 @@
 package table
 
 import (
-	"regexp"
 	"strings"
+
+	"github.com/traceaudit/traceaudit/audit/internal/lazy"
 )
 
 // decimalMark is what a delimited file puts before a fraction. It settles whether "1,234" is near one or a thousand.
@@ -17,8 +18,8 @@ const (
 
 var (
 	// The two ways to read a number, each with optional groups of thousands.
-	pointStyle = regexp.MustCompile(`^[-+]?([1-9]\d{0,2}([,'’ \x{a0}\x{202f}]\d{3})+|\d+)(\.\d+)?([eE][-+]?\d+)?$`)
-	commaStyle = regexp.MustCompile(`^[-+]?([1-9]\d{0,2}([.'’ \x{a0}\x{202f}]\d{3})+|\d*)(,\d+)?([eE][-+]?\d+)?$`)
+	pointStyle = lazy.Regexp(`^[-+]?([1-9]\d{0,2}([,'’ \x{a0}\x{202f}]\d{3})+|\d+)(\.\d+)?([eE][-+]?\d+)?$`)
+	commaStyle = lazy.Regexp(`^[-+]?([1-9]\d{0,2}([.'’ \x{a0}\x{202f}]\d{3})+|\d*)(,\d+)?([eE][-+]?\d+)?$`)
 
 	fromPointStyle = strings.NewReplacer(",", "", "'", "", "’", "", " ", "", "\u00a0", "", "\u202f", "")
 	fromCommaStyle = strings.NewReplacer(",", ".", ".", "", "'", "", "’", "", " ", "", "\u00a0", "", "\u202f", "")
@@ -30,10 +31,10 @@ func detectMark(rows []headRow, delimiter rune) decimalMark {
 	for _, row := range rows {
 		for _, cell := range row.cells {
 			if !points && strings.Contains(cell, ".") {
-				points = pointStyle.MatchString(cell) && !commaStyle.MatchString(cell)
+				points = pointStyle().MatchString(cell) && !commaStyle().MatchString(cell)
 			}
 			if !commas && strings.Contains(cell, ",") {
-				commas = commaStyle.MatchString(cell) && !pointStyle.MatchString(cell)
+				commas = commaStyle().MatchString(cell) && !pointStyle().MatchString(cell)
 			}
 		}
 	}
@@ -67,7 +68,7 @@ func (m decimalMark) plain(cell string, whole bool) (string, error) {
 }
 
 func (m decimalMark) regroup(cell string, whole bool) (string, error) {
-	asPoint, asComma := pointStyle.MatchString(cell), commaStyle.MatchString(cell)
+	asPoint, asComma := pointStyle().MatchString(cell), commaStyle().MatchString(cell)
 	if asPoint && asComma {
 		switch hasComma := strings.Contains(cell, ","); {
 		case !hasComma && !strings.Contains(cell, "."):

@@ -3,10 +3,10 @@ package table
 import (
 	"bytes"
 	"errors"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/traceaudit/traceaudit/audit/internal/lazy"
 	"github.com/traceaudit/traceaudit/audit/internal/store"
 )
 
@@ -26,7 +26,7 @@ type dialect struct {
 // delimiters stand in the order that breaks a tie. The comma is last, since it also occurs in numbers and lists.
 const delimiters = "\t;|,"
 
-var sepLine = regexp.MustCompile(`^(?i)"?sep=([\t;|,:^~])"?[\t;|,]*[\r\n]`)
+var sepLine = lazy.Regexp(`^(?i)"?sep=([\t;|,:^~])"?[\t;|,]*[\r\n]`)
 
 type headRow struct {
 	cells []string
@@ -38,7 +38,7 @@ func detectDialect(head []byte) dialect {
 		head = head[:end]
 	}
 	d, candidates := dialect{delimiter: ','}, delimiters
-	if match := sepLine.FindSubmatch(head); match != nil {
+	if match := sepLine().FindSubmatch(head); match != nil {
 		d.delimiter, d.declared, candidates = rune(match[1][0]), true, string(match[1])
 	}
 	var rows []headRow
@@ -147,10 +147,10 @@ func mostlyFills(cells []string, width int) bool {
 // isNumber also takes a time, and a decimal comma.
 func isNumber(cell string) bool {
 	t, err := ParseTime(cell, 1)
-	return err == nil && t.Known() || commaNumber.MatchString(cell)
+	return err == nil && t.Known() || commaNumber().MatchString(cell)
 }
 
-var commaNumber = regexp.MustCompile(`^-?\d+,\d+$`)
+var commaNumber = lazy.Regexp(`^-?\d+,\d+$`)
 
 // oneColumn knows a list of times, with or without a name on top. Only under a name is a comma a decimal mark.
 func oneColumn(head []byte, d dialect) ([]headRow, bool) {
