@@ -13,6 +13,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/traceaudit/traceaudit/audit"
+	_ "github.com/traceaudit/traceaudit/cmd/traceaudit/internal/ahead"
 	"github.com/traceaudit/traceaudit/cmd/traceaudit/internal/ballast"
 )
 
