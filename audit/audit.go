@@ -96,12 +96,12 @@ func Check(ctx context.Context, paths []string, opts Options) (*schema.Report, e
 		return nil, err
 	}
 	units, places, shard := opts.Shard.take(found.Units)
+	report.Shard, report.Skipped, report.Errors = shard, found.Skipped, append(report.Errors, found.Errors...)
 	results, err := p.Over(ctx, units)
 	if err != nil {
 		return nil, err
 	}
 
-	report.Shard, report.Skipped, report.Errors = shard, found.Skipped, append(report.Errors, found.Errors...)
 	total := 0
 	for _, r := range results {
 		total += len(r.Runs)

@@ -85,6 +85,7 @@ func Runs(ctx context.Context, paths []string, opts Options) (*Found, error) {
 		for _, id := range u.uses {
 			delete(f.seen, id)
 		}
+		u.forgetFolders()
 	}
 	found.Skipped = len(f.seen)
 	return found, nil

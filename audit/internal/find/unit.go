@@ -207,3 +207,19 @@ func (u *Unit) listUses() {
 		u.uses = append(u.uses, file.id)
 	}
 }
+
+// forgetFolders ends the search of the unit's trees. Their folders hold every file and config that was met, so one
+// unit would keep all the others in memory.
+func (u *Unit) forgetFolders() {
+	forget := func(file located) {
+		if file.tree != nil {
+			file.tree.folders = nil
+		}
+	}
+	for _, e := range u.files {
+		forget(e.located)
+	}
+	for _, l := range u.configs {
+		forget(l.file)
+	}
+}

@@ -38,7 +38,7 @@ type Result struct {
 	Errors []schema.InputError
 }
 
-// Over returns each unit's result, in the units' order.
+// Over returns each unit's result, in the units' order. It empties the slice as it goes, to let their memory go.
 func (p *Pass) Over(ctx context.Context, units []*find.Unit) ([]Result, error) {
 	p.progress = Progress{Total: len(units)}
 	p.advance(0, false)
@@ -49,6 +49,7 @@ func (p *Pass) Over(ctx context.Context, units []*find.Unit) ([]Result, error) {
 		if running.Err() != nil {
 			break
 		}
+		units[i] = nil
 		group.Go(func() (err error) {
 			results[i], err = p.one(running, unit)
 			return err
