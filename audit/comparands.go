@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"os"
@@ -83,7 +84,11 @@ func (in *comparands) addReport(file *store.File, head *table.Sniff) error {
 	if head.Has("verdict", "by") {
 		return fmt.Errorf("%s: this is a comparison. Name its inputs instead.", file.Path)
 	}
-	data, err := file.ReadAll()
+	// Parsing a report takes many times its length in memory, so a small compressed one gets less than a line's worth.
+	const leastLength, fairRatio = 8 << 20, 100
+	limits := in.limits
+	limits.Line = cmp.Or(limits.Line, max(leastLength, fairRatio*file.Size()))
+	data, err := file.Within(limits).ReadAll()
 	if err != nil {
 		return err
 	}

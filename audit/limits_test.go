@@ -92,6 +92,26 @@ func TestAnArchivePastItsAllowanceIsRefusedWhole(t *testing.T) {
 	}
 }
 
+func TestConfigsCannotMultiplyAnArchive(t *testing.T) {
+	padded := paced(3, 10).jsonl() + strings.Repeat(strings.Repeat(" ", 1023)+"\n", 100)
+	for name, content := range map[string]string{"t.jsonl": padded, "in.tgz": gzipped(t, evidence{"t.jsonl": padded}.tarred(t))} {
+		files := evidence{name: content}
+		for i := range 20 {
+			files[fmt.Sprintf("%d.yaml", i)] = "trace: " + name
+		}
+		r := fromStdin(t, files.zipped(t), audit.Options{Limits: audit.Limits{Expanded: 1 << 20}})
+		wantRefusal(t, name, r, "its archive expands past the limit of 1.0 MiB")
+	}
+}
+
+func TestASmallReportCannotExpandFar(t *testing.T) {
+	text := gzipped(t, `{"version": 1, "tool_version": "", "passed": true, "x": [`+strings.Repeat("0,", 5<<20)+"0]}")
+	c, err := audit.Compare(t.Context(), []string{"-"}, audit.CompareOptions{Options: audit.Options{Stdin: strings.NewReader(text)}})
+	if must(t, err); len(c.Errors) != 1 || !strings.Contains(c.Errors[0].Message, "past the limit of 8.0 MiB") {
+		t.Errorf("got %v", c.Errors)
+	}
+}
+
 // endless is a stream of blank lines.
 type endless struct{}
 

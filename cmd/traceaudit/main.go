@@ -43,7 +43,7 @@ func run(ctx context.Context, args []string) int {
 	app.Writer = stdout
 	err := dispatch(ctx, app, args)
 	if stdout.err != nil {
-		err = writeError("standard output", stdout.err)
+		err = writeError("-", stdout.err)
 	}
 	if err == nil {
 		return 0

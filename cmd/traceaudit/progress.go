@@ -43,7 +43,7 @@ func (p *progress) end(cached bool) {
 	if p.ended = true; p.bar != nil {
 		_ = p.bar.Clear()
 	}
-	if cached && p.last.Total > 0 {
+	if cached && p.last.Done > 0 {
 		complain(fmt.Sprintf("%s audited, %s from the cache.",
 			humanize.Comma(int64(p.last.Done-p.last.Cached)), humanize.Comma(int64(p.last.Cached))))
 	}

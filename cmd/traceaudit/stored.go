@@ -17,7 +17,7 @@ import (
 // A report is parsed whole, so a small gzipped one must not expand to the size that a large one may have.
 const (
 	largestReport                  = 2 << 30
-	leastGunzipped, gunzippedRatio = 32 << 20, 100
+	leastGunzipped, gunzippedRatio = 8 << 20, 100
 )
 
 // loadReport also returns the report's JSON. The path - is standard input.
@@ -63,6 +63,9 @@ func readUpTo(r io.Reader, limit int64, mend string) ([]byte, error) {
 func unreadable(err error) error {
 	if cause, ok := errors.AsType[*fs.PathError](err); ok {
 		err = cause.Err
+	}
+	if errors.Is(err, fs.ErrPermission) {
+		return fmt.Errorf("%w. Make the file readable.", err)
 	}
 	return fmt.Errorf("%w. Give a file that traceaudit check --format json wrote.", err)
 }

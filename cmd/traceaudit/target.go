@@ -152,7 +152,8 @@ func (t target) replace(content func(io.Writer) error) error {
 	return os.Rename(file.Name(), t.real)
 }
 
-// writeError words a failure to write, without the name of any temporary file. It passes nil through.
+// writeError words a failure to write, without the name of any temporary file. The place - is standard output.
+// It passes nil through.
 func writeError(place string, err error) error {
 	if err == nil {
 		return nil
@@ -160,11 +161,14 @@ func writeError(place string, err error) error {
 	if cause, ok := errors.AsType[syscall.Errno](err); ok {
 		err = cause
 	}
+	if place == "-" {
+		place = "standard output"
+	}
 	mend := "Check that you may write there."
 	switch {
 	case errors.Is(err, syscall.EPIPE):
 		mend = "The reader stopped before the end; --output keeps a whole report."
-	case errors.Is(err, syscall.ENOSPC):
+	case errors.Is(err, syscall.ENOSPC), errors.Is(err, syscall.EDQUOT), errors.Is(err, syscall.EFBIG):
 		mend = "Free some space, or write somewhere else."
 	case errors.Is(err, fs.ErrNotExist):
 		mend = "Create its folder first."

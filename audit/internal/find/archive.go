@@ -103,3 +103,19 @@ func (f *finder) onlyRunIn(ctx context.Context, archive *entry, mapping map[stri
 	}
 	return units[0].files, units[0].err
 }
+
+// payForSharedFiles keeps many small configs that name one large member from multiplying an archive's allowance.
+func payForSharedFiles(units []*Unit) error {
+	used := map[string]bool{}
+	for _, u := range units {
+		for _, file := range u.everyFile() {
+			if used[file.id] {
+				if err := file.ReadAgain(); err != nil {
+					return err
+				}
+			}
+			used[file.id] = true
+		}
+	}
+	return nil
+}

@@ -156,6 +156,24 @@ func TestExpansionIsBounded(t *testing.T) {
 	wantFound(t, "r.zip", Options{}, "", "r.zip: it expands past the limit of 1.5 GiB")
 }
 
+func TestAnArchivesFoldersAreBounded(t *testing.T) {
+	deep, many := fileSet{}, fileSet{}
+	for i := range 20 {
+		deep[fmt.Sprint(i)+strings.Repeat("/a", 2000)] = ""
+	}
+	for i := range 5000 {
+		many[fmt.Sprint(i)+strings.Repeat("/a", 21)] = ""
+	}
+	enter(t, fileSet{"deep.zip": zipped(t, deep), "many.zip": zipped(t, many)})
+	const refusal = ": the archive is past the limit of 100,000 files and folders, or of 24 MiB for their names."
+	wantFound(t, ".", Options{}, "", "deep.zip"+refusal, "many.zip"+refusal)
+}
+
+func TestAConfigIsBoundedOnceExpanded(t *testing.T) {
+	enter(t, fileSet{"t.jsonl": someRows, "audit.yaml": gzipped(t, strings.Repeat("#", largestConfig+1))})
+	wantFound(t, "t.jsonl", Options{}, "", "audit.yaml: the file is too large to be a config: the limit is 4 MiB.")
+}
+
 func TestOnlyDamagedEvidenceIsAnError(t *testing.T) {
 	cut := func(text string) string { return text[:len(text)-12] }
 	enter(t, fileSet{

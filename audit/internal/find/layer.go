@@ -3,6 +3,7 @@ package find
 import (
 	"errors"
 	"fmt"
+	"io"
 	"path"
 	"path/filepath"
 	"slices"
@@ -26,12 +27,18 @@ const largestConfig = 4 << 20
 var configExtensions = []string{".yaml", ".yml", ".json", ".toml"}
 
 func parseConfig(file *store.File) (schema.Config, error) {
-	if file.Size() > largestConfig {
-		return schema.Config{}, fmt.Errorf("%s: the file is too large to be a config. Name the trace as a path, not with --config.", file.Path)
-	}
-	data, err := file.ReadAll()
+	text, err := file.Text()
 	if err != nil {
 		return schema.Config{}, err
+	}
+	defer text.Close()
+	data, err := io.ReadAll(io.LimitReader(text, largestConfig+1))
+	if err != nil {
+		return schema.Config{}, err
+	}
+	if len(data) > largestConfig {
+		return schema.Config{}, fmt.Errorf("%s: the file is too large to be a config: the limit is %d MiB. Name a trace as a path, not with --config.",
+			file.Path, largestConfig>>20)
 	}
 	return schema.ParseConfig(file.Path, data)
 }

@@ -56,7 +56,11 @@ func (f *finder) unitsUnder(ctx context.Context, t *tree, dir string) (units []*
 		units = append(append(units, found[i]...), f.configUnits(ctx, d, found[i], taken)...)
 	}
 	sortByPath(units)
-	return withoutClaimed(units), files, nil
+	units = withoutClaimed(units)
+	if t.weigh != nil {
+		err = payForSharedFiles(units)
+	}
+	return units, files, err
 }
 
 func (f *finder) see(files []string) {

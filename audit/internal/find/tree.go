@@ -157,7 +157,7 @@ func (t *tree) follow(dir, target string) (located, error) {
 func (t *tree) list(dir string) (files, folders []string, err error) {
 	entries, err := t.readDir(dir)
 	if err != nil {
-		return nil, nil, fmt.Errorf("%s: the folder can't be listed: %w", t.pathOf(dir), unwrapPath(err))
+		return nil, nil, fmt.Errorf("%s: the folder can't be listed: %w. Make it readable.", t.pathOf(dir), unwrapPath(err))
 	}
 	for _, entry := range entries {
 		switch base := path.Base(entry.name); {

@@ -24,10 +24,12 @@ type allowance struct {
 // spend reports whether the allowance covers so many more bytes.
 func (a allowance) spend(bytes int64) bool { return a.spent.Add(bytes) <= a.expanded() }
 
-// expansion is how far one file has been expanded. It is paid for once, however often the file is read.
+// expansion is how far one file has been expanded. It is paid for once, however often its readers start again.
 type expansion struct {
 	reached atomic.Int64
 	refused atomic.Bool
+	// listed is set once an archive's members have been asked for.
+	listed atomic.Bool
 }
 
 // expandTo pays for the first size bytes of the file's content. Once it has refused, it always does.
@@ -73,6 +75,14 @@ func (f *File) Weigh(ctx context.Context, members []*File, jobs int) error {
 		return err
 	}
 	return f.expandsTooFar()
+}
+
+// ReadAgain pays for a further use of a member, as when a second config names it. That takes as long as a copy would.
+func (f *File) ReadAgain() error {
+	if f.depth > 0 && !f.spend(max(f.size, f.expansion.reached.Load())) {
+		return f.expandsTooFar()
+	}
+	return nil
 }
 
 // expandAll leaves a fault of the file for its reader to meet.

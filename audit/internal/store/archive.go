@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"path"
 	"strings"
+
+	"github.com/dustin/go-humanize"
 )
 
 // IsArchive tells a zip or a tar by the Head of a file.
@@ -23,16 +25,23 @@ func isTar(head []byte) bool {
 type archive struct {
 	allowance
 	path    string
-	entries int
 	members map[string]*File
 	// links holds the member that each link names.
 	links map[string]string
+
+	folders          map[string]bool
+	count, nameBytes int64
 }
 
 // Members returns the files of an archive by their names, which are valid in io/fs. Nothing is unpacked by name, so
 // no member can reach outside: a name that tries is taken from the archive's root, and a link leads to a member or nowhere.
 func (f *File) Members() (map[string]*File, error) {
-	a := &archive{allowance: f.allowance, path: f.Path, members: map[string]*File{}, links: map[string]string{}}
+	if f.expansion.listed.Swap(true) {
+		if err := f.ReadAgain(); err != nil {
+			return nil, err
+		}
+	}
+	a := &archive{allowance: f.allowance, path: f.Path, members: map[string]*File{}, links: map[string]string{}, folders: map[string]bool{}}
 	if a.depth++; a.depth > maxNesting {
 		return nil, fmt.Errorf("%s: archives are nested over %d deep. Unpack the outer one first.", f.Path, maxNesting)
 	}
@@ -81,10 +90,21 @@ func memberName(written string) string {
 
 func (a *archive) pathOf(written string) string { return a.path + "/" + memberName(written) }
 
-// admit counts an entry of any kind.
+// admit counts an entry of any kind, and the folders that its name is the first to imply.
 func (a *archive) admit(name, target string) error {
-	if a.entries++; a.entries > maxMembers || max(len(name), len(target)) > maxMemberName {
-		return fmt.Errorf("%s: the archive has over %d files, or a name of over %d bytes. Unpack it first.", a.path, maxMembers, maxMemberName)
+	if max(len(name), len(target)) > maxMemberName {
+		return fmt.Errorf("%s: a name in the archive is %w of %s bytes. Unpack it first.", a.path, ErrLimit, humanize.Comma(maxMemberName))
+	}
+	a.count, a.nameBytes = a.count+1, a.nameBytes+int64(len(name)+len(target))
+	if strings.HasSuffix(name, "/") {
+		a.folders[memberName(name)] = true
+	}
+	for dir := path.Dir(memberName(name)); dir != "." && !a.folders[dir]; dir = path.Dir(dir) {
+		a.folders[dir], a.count, a.nameBytes = true, a.count+1, a.nameBytes+int64(len(dir))
+	}
+	if most := a.entries(); a.count > most || a.nameBytes > most*meanMemberName {
+		return fmt.Errorf("%s: the archive is %w of %s files and folders, or of %s for their names. Unpack it first.",
+			a.path, ErrLimit, humanize.Comma(most), humanize.IBytes(uint64(most*meanMemberName)))
 	}
 	return nil
 }

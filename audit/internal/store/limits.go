@@ -42,9 +42,13 @@ const (
 	// HeadSize is how many bytes of a file Head returns.
 	HeadSize = 64 << 10
 
-	maxNesting    = 3
-	maxMembers    = 1 << 20
-	maxMemberName = 4096
+	maxNesting = 3
+	// An archive's entries, of which its folders are some, grow with what is stored as well.
+	leastEntries, mostEntries = 100_000, 1 << 20
+	bytesPerEntry             = 64
+	maxMemberName             = 4096
+	// meanMemberName bounds all the names together, for each entry that the archive may have.
+	meanMemberName = 256
 	// maxZstdWindow is the most that the zstd command takes by default.
 	maxZstdWindow = 128 << 20
 	// largestLimit leaves room for arithmetic on a limit.
@@ -73,6 +77,8 @@ func (b Bounds) Lines() int64 { return 2*max(int64(b.Rows()), leastRows) + 1 }
 func (b Bounds) Values() int64 {
 	return max(leastRows, b.stored*valuesPerByte, b.limits.Rows*valuesPerRow)
 }
+
+func (b Bounds) entries() int64 { return min(max(b.stored/bytesPerEntry, leastEntries), mostEntries) }
 
 func (b Bounds) expanded() int64 {
 	return cmp.Or(b.limits.Expanded, min(max(b.stored*expansionRatio, leastExpanded), mostExpanded))
