@@ -3,7 +3,6 @@ package table
 import (
 	"errors"
 	"io"
-	"sync"
 
 	"github.com/apache/arrow/go/v17/arrow"
 	"github.com/apache/arrow/go/v17/arrow/arrio"
@@ -21,16 +20,11 @@ type arrowTable struct {
 	maxSlots int64
 	// routes holds, for each leaf, its column and then the member to take in each struct on the way.
 	routes [][]int
-	fields func() []Field
 }
 
 func openArrow(f *store.File) (Table, error) {
 	t := &arrowTable{binaryFile: binaryFile{file: f, format: "Arrow"}}
-	t.fields = sync.OnceValue(t.sample)
-	err := t.with(func(file *io.SectionReader) error {
-		return t.explain("", guarded(func() error { return t.load(file) }))
-	})
-	if err != nil {
+	if err := t.open(t.load, t.sample); err != nil {
 		return nil, err
 	}
 	return t, nil
@@ -41,7 +35,7 @@ func (t *arrowTable) load(file *io.SectionReader) error {
 	if err != nil {
 		return err
 	}
-	scan := arrowScan{file: file}
+	scan := arrowScan{file: file, addRows: t.addRows}
 	if t.stream = string(head) != arrowFileMark; t.stream {
 		err = scan.stream()
 	} else {
@@ -55,7 +49,7 @@ func (t *arrowTable) load(file *io.SectionReader) error {
 		return unsupportedError("its Arrow schema is damaged, or has a type that is too new, such as a 32- or 64-bit decimal. " +
 			"Export it again, or as Parquet.")
 	}
-	t.rows, t.maxSlots = int(scan.rows), plausibleCount(file.Size())
+	t.maxSlots = plausibleCount(file.Size())
 	for i, field := range reader.Schema().Fields() {
 		t.addLeaves(typedLeaf{path: field.Name}, field.Type, []int{i})
 	}
@@ -113,9 +107,6 @@ func (t *arrowTable) eachBatch(use func(batch arrow.Record, firstRow int) bool) 
 func (t *arrowTable) newCursor(leaf int) *arrowCursor {
 	return &arrowCursor{leaf: t.leaves[leaf], route: t.routes[leaf], limit: t.maxSlots}
 }
-
-// Fields implements Table.
-func (t *arrowTable) Fields() []Field { return t.fields() }
 
 // sample passes over what it can't read: Read reports that, if the field is wanted.
 func (t *arrowTable) sample() []Field {

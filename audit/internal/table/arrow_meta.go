@@ -117,8 +117,8 @@ func (s *arrowSchemaScan) fields(parent flatTable, member int, prefix string, na
 
 // arrowScan checks the messages of a file or stream, and counts their rows.
 type arrowScan struct {
-	file *io.SectionReader
-	rows int64
+	file    *io.SectionReader
+	addRows func(n int64) error
 }
 
 // footer scans the file format, whose footer lists its messages.
@@ -198,11 +198,9 @@ func (s *arrowScan) header(kind byte, header flatTable) error {
 	case kindDictionary:
 		return checkVariadicCounts(header.table(dictionaryBatch))
 	case kindBatch:
-		rows := header.GetInt64Slot(flatSlot(batchLength), 0)
-		if rows < 0 || rows > plausibleCount(s.file.Size())-s.rows {
-			return errOverclaims
+		if err := s.addRows(header.GetInt64Slot(flatSlot(batchLength), 0)); err != nil {
+			return err
 		}
-		s.rows += rows
 		return checkVariadicCounts(header)
 	}
 	return errMalformed

@@ -1,15 +1,11 @@
 package table
 
 import (
-	"bytes"
-	"encoding/binary"
 	"errors"
 	"io"
-	"runtime"
 	"slices"
 	"sync"
 
-	"github.com/parquet-go/parquet-go/encoding/thrift"
 	"github.com/parquet-go/parquet-go/format"
 
 	"github.com/traceaudit/traceaudit/audit/internal/store"
@@ -20,7 +16,6 @@ type parquetTable struct {
 	jobs    int
 	columns []parquetColumn // one for each leaf
 	groups  []parquetGroup
-	fields  func() []Field
 }
 
 type parquetGroup struct {
@@ -29,15 +24,8 @@ type parquetGroup struct {
 }
 
 func openParquet(f *store.File, jobs int) (Table, error) {
-	if jobs < 1 {
-		jobs = runtime.GOMAXPROCS(0)
-	}
-	t := &parquetTable{binaryFile: binaryFile{file: f, format: "Parquet"}, jobs: jobs}
-	t.fields = sync.OnceValue(t.sample)
-	err := t.with(func(file *io.SectionReader) error {
-		return t.explain("", guarded(func() error { return t.load(file) }))
-	})
-	if err != nil {
+	t := &parquetTable{binaryFile: binaryFile{file: f, format: "Parquet"}, jobs: max(jobs, 1)}
+	if err := t.open(t.load, t.sample); err != nil {
 		return nil, err
 	}
 	return t, nil
@@ -55,14 +43,14 @@ func (t *parquetTable) load(file *io.SectionReader) error {
 		t.leaves = append(t.leaves, c.typedLeaf)
 	}
 	for _, g := range footer.RowGroups {
-		switch {
-		case g.NumRows < 0 || len(g.Columns) != len(t.columns):
+		if len(g.Columns) != len(t.columns) {
 			return errMalformed
-		case g.NumRows > plausibleCount(file.Size())-int64(t.rows):
-			return errOverclaims
-		case g.NumRows > 0:
+		}
+		if g.NumRows > 0 {
 			t.groups = append(t.groups, parquetGroup{t.rows, int(g.NumRows), g.Columns})
-			t.rows += int(g.NumRows)
+		}
+		if err := t.addRows(g.NumRows); err != nil {
+			return err
 		}
 	}
 	if int64(t.rows) != footer.NumRows {
@@ -71,58 +59,6 @@ func (t *parquetTable) load(file *io.SectionReader) error {
 	return nil
 }
 
-func readParquetFooter(file *io.SectionReader) (*format.FileMetaData, error) {
-	const tailSize = 8
-	tail, err := readRange(file, nil, file.Size()-tailSize, tailSize)
-	switch {
-	case err != nil:
-		return nil, err
-	case bytes.HasSuffix(tail, []byte("PARE")):
-		return nil, errEncrypted
-	case !bytes.HasSuffix(tail, []byte("PAR1")):
-		return nil, errors.New("it has no footer")
-	}
-	size := int64(binary.LittleEndian.Uint32(tail))
-	encoded, err := readRange(file, nil, file.Size()-tailSize-size, size)
-	if err != nil {
-		return nil, err
-	}
-	footer := new(format.FileMetaData)
-	if _, err := decodeThrift(encoded, footer); err != nil {
-		return nil, errors.New("its footer is malformed")
-	}
-	return footer, nil
-}
-
-const errEncrypted = unsupportedError("the data is encrypted. Ask for a copy that is not.")
-
-// decodeThrift returns how many bytes the value took.
-func decodeThrift[T any](encoded []byte, into *T) (int, error) {
-	reader := boundedThrift{new(thrift.CompactProtocol).NewReaderFromBytes(encoded), len(encoded)}
-	err := thrift.NewDecoder(reader).Decode(into)
-	return reader.BytesRead(), err
-}
-
-// thriftReader lets the interface be embedded although it has a method of its own name.
-type thriftReader = thrift.Reader
-
-// boundedThrift refuses a list that is longer than its input, which the decoder would allocate unseen.
-type boundedThrift struct {
-	thriftReader
-	size int
-}
-
-func (r boundedThrift) ReadList() (thrift.List, error) {
-	list, err := r.thriftReader.ReadList()
-	if err == nil && int(list.Size) > r.size-r.BytesRead() {
-		return thrift.List{}, errOverclaims
-	}
-	return list, err
-}
-
-// Fields implements Table.
-func (t *parquetTable) Fields() []Field { return t.fields() }
-
 // sample passes over what it can't read: Read reports that, if the field is wanted.
 func (t *parquetTable) sample() []Field {
 	fields := make([]Field, len(t.leaves))
@@ -130,7 +66,7 @@ func (t *parquetTable) sample() []Field {
 		fields[i] = leaf.field()
 	}
 	_ = t.with(func(file *io.SectionReader) error {
-		reader := chunkReader{file: file}
+		reader := chunkReader{file: file, mostRows: t.file.Rows()}
 		for i, leaf := range t.leaves {
 			if leaf.form == formNull || leaf.form == formOpaque {
 				continue
@@ -176,7 +112,7 @@ func (t *parquetTable) Read(wants []Want) (*Rows, error) {
 		var workers sync.WaitGroup
 		for range min(t.jobs, len(tasks)) {
 			workers.Go(func() {
-				reader := chunkReader{file: file}
+				reader := chunkReader{file: file, mostRows: t.file.Rows()}
 				for task := range queue {
 					want, leaf := wants[task.want], leaves[task.want]
 					fill := newFiller(&rows.Columns[task.want], t.leaves[leaf].valueType, want, t.file.Values())

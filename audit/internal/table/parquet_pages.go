@@ -20,6 +20,8 @@ import (
 // a header claims, takes every chunk's codec from the first, and never returns from a damaged LZ4 page.
 type chunkReader struct {
 	file *io.SectionReader
+	// mostRows is the limit on rows. A page of nulls or of one value can hold them all in a few bytes.
+	mostRows int
 
 	column *parquetColumn
 	codec  format.CompressionCodec
@@ -162,7 +164,7 @@ func (r *chunkReader) nextRun(limit int64) (valueRun, error) {
 		if err != nil {
 			return valueRun{}, err
 		}
-		if page.slots < 0 || int64(page.slots) > min(limit, plausibleCount(int64(len(stored)))) {
+		if page.slots < 0 || int64(page.slots) > min(limit, max(plausibleCount(int64(len(stored))), int64(r.mostRows))) {
 			return valueRun{}, errOverclaims
 		}
 		return r.decode(page)

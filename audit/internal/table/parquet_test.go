@@ -3,8 +3,11 @@ package table
 import (
 	"bytes"
 	"encoding/binary"
+	"errors"
 	"fmt"
+	"io"
 	"reflect"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -83,7 +86,7 @@ func TestParquetFooterThatLies(t *testing.T) {
 		fileRows, groupRows int64
 		cause               string
 	}{
-		{1 << 40, 1 << 40, "claims more data"},
+		{1 << 40, 1 << 40, "past the limit of 12,000,000 rows"},
 		{11, 10, "don't add up"},
 		{11, 11, "don't hold the rows"},
 		{9, 9, "don't hold the rows"},
@@ -100,6 +103,51 @@ func TestParquetFooterThatLies(t *testing.T) {
 		forged := binary.LittleEndian.AppendUint32(append(data[:start:start], encoded...), uint32(len(encoded)))
 		if _, err := readBinary("t.parquet", append(forged, "PAR1"...), 1, parquetRowWants...); err == nil || !strings.Contains(err.Error(), c.cause) {
 			t.Errorf("%+v: got %v", c, err)
+		}
+	}
+}
+
+// Writers put a column that is null throughout on one page, however long the row group.
+func TestAPageOfMillionsOfNulls(t *testing.T) {
+	const rows = 5_000_000
+	levels := append(binary.AppendUvarint(nil, rows<<1), 0)
+	header := &format.PageHeader{Type: format.DataPageV2, CompressedPageSize: int32(len(levels)), UncompressedPageSize: int32(len(levels))}
+	header.DataPageHeaderV2.V = format.DataPageHeaderV2{NumValues: rows, NumNulls: rows, NumRows: rows, DefinitionLevelsByteLength: int32(len(levels))}
+	header.DataPageHeaderV2.Valid = true
+	page, err := thrift.Marshal(new(thrift.CompactProtocol), header)
+	if err != nil {
+		t.Fatal(err)
+	}
+	page = append(page, levels...)
+	chunk := format.ColumnChunk{MetaData: format.ColumnMetaData{NumValues: rows, TotalCompressedSize: int64(len(page))}}
+	for limit, want := range map[int]error{rows: nil, rows - 1: errOverclaims} {
+		reader := chunkReader{file: io.NewSectionReader(bytes.NewReader(page), 0, int64(len(page))), mostRows: limit}
+		if err := reader.read(&parquetColumn{maxDefinition: 1}, &chunk, 0, rows, func(*valueRun, int) error { return nil }); !errors.Is(err, want) {
+			t.Errorf("with a limit of %d rows: got %v, want %v", limit, err, want)
+		}
+	}
+}
+
+func TestAFooterOfEmptyStructsIsRefusedUnread(t *testing.T) {
+	const structs, schemaList, longListOfStructs = 100_000, 0x29, 0xfc
+	footer := append(binary.AppendUvarint([]byte{schemaList, longListOfStructs}, structs), make([]byte, structs)...)
+	if _, err := decodeThrift(footer, new(format.FileMetaData)); !errors.Is(err, errOverclaims) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestPlainTextsAreTidiedLikeAnyOthers(t *testing.T) {
+	type row struct {
+		ID string `parquet:"id,plain"`
+	}
+	for _, c := range [][2]string{{"b", "b"}, {" b", "b"}, {"b\t", "b"}, {"NULL", ""}, {"", ""}, {"é", "é"}} {
+		var file bytes.Buffer
+		if err := parquet.Write(&file, []row{{"a1"}, {c[0]}, {"c3"}}); err != nil {
+			t.Fatal(err)
+		}
+		rows, err := readBinary("t.parquet", file.Bytes(), 1, Want{Path: "id", Kind: Text})
+		if err != nil || !reflect.DeepEqual(rows.Columns[0], textColumn("a1", c[1], "c3")) {
+			t.Errorf("%q: got %v, %v", c[0], rows, err)
 		}
 	}
 }
@@ -128,7 +176,7 @@ func BenchmarkParquet(b *testing.B) {
 	data, _ := parquetRows(b, n, parquet.MaxRowsPerRowGroup(120_000), parquet.Compression(&parquet.Snappy))
 	b.ReportAllocs()
 	for b.Loop() {
-		if _, err := readBinary("t.parquet", data, 0, parquetRowWants...); err != nil {
+		if _, err := readBinary("t.parquet", data, runtime.GOMAXPROCS(0), parquetRowWants...); err != nil {
 			b.Fatal(err)
 		}
 	}
