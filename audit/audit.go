@@ -19,6 +19,7 @@ import (
 	"github.com/traceaudit/traceaudit/audit/internal/measure"
 	"github.com/traceaudit/traceaudit/audit/internal/pass"
 	"github.com/traceaudit/traceaudit/audit/internal/policy"
+	"github.com/traceaudit/traceaudit/audit/internal/redact"
 	"github.com/traceaudit/traceaudit/audit/internal/store"
 	"github.com/traceaudit/traceaudit/schema"
 )
@@ -76,7 +77,7 @@ func Check(ctx context.Context, paths []string, opts Options) (*schema.Report, e
 	if err := cmp.Or(opts.Shard.check(), policy.Check(opts.Policy)); err != nil {
 		return nil, err
 	}
-	redactPolicy(&opts.Policy)
+	redact.Policy(&opts.Policy)
 	demands, err := pass.BuyersDemands(&opts.Policy, store.Limits(opts.Limits))
 	if err != nil {
 		return nil, err
@@ -113,7 +114,7 @@ func Check(ctx context.Context, paths []string, opts Options) (*schema.Report, e
 			shard.Places = append(shard.Places, slices.Repeat(places[i:i+1], len(r.Runs))...)
 		}
 	}
-	redact(report)
+	redact.Report(report)
 	locate.Report(report)
 	conclude(report)
 	return report, nil
@@ -140,7 +141,7 @@ func newReport(paths []string, opts Options) (*schema.Report, error) {
 	settings.Policy.Origins = nil
 	for _, pair := range opts.Set {
 		key, value, _ := strings.Cut(pair, "=")
-		settings.Set = append(settings.Set, key+"="+find.Redact(value))
+		settings.Set = append(settings.Set, key+"="+redact.Text(value))
 	}
 	if len(opts.Policy.Waivers) > 0 {
 		settings.Date = cmp.Or(opts.Now, time.Now()).UTC().Format(time.DateOnly)

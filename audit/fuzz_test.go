@@ -11,7 +11,7 @@ import (
 
 	"github.com/traceaudit/traceaudit/audit"
 	"github.com/traceaudit/traceaudit/audit/internal/contain"
-	"github.com/traceaudit/traceaudit/audit/internal/find"
+	"github.com/traceaudit/traceaudit/audit/internal/redact"
 	"github.com/traceaudit/traceaudit/audit/internal/source"
 	"github.com/traceaudit/traceaudit/report"
 	"github.com/traceaudit/traceaudit/schema"
@@ -129,12 +129,12 @@ func FuzzCommand(f *testing.F) {
 		_, err := json.Marshal(declared)
 		must(t, err)
 		const secret = "Zq7hunter2Xw"
-		for _, redact := range []func(string) string{find.Redact, find.RedactMessage} {
-			if got := redact("https://user:" + secret + "@example.com/ " + text); strings.Count(got, secret) > strings.Count(text, secret) {
+		for _, clean := range []func(string) string{redact.Text, redact.Message} {
+			if got := clean("https://user:" + secret + "@example.com/ " + text); strings.Count(got, secret) > strings.Count(text, secret) {
 				t.Fatalf("the secret is left in %q", got)
 			}
 		}
-		if got := find.Redact("--api-key " + secret + " " + text); strings.Count(got, secret) > strings.Count(text, secret) {
+		if got := redact.Text("--api-key " + secret + " " + text); strings.Count(got, secret) > strings.Count(text, secret) {
 			t.Fatalf("the key is left in %q", got)
 		}
 	})

@@ -71,6 +71,7 @@ func TestPolicy(t *testing.T) {
 
 func TestAMisspeltPolicyIsAnError(t *testing.T) {
 	for policy, want := range map[string]string{
+		"severity:\n  x: note":                                      `policy.yaml:2: there is no rule "x". There are mode-unstated, `,
 		"severity:\n  rate-gaps: note":                              `policy.yaml:2: there is no rule "rate-gaps". Did you mean "rate-gap"?`,
 		"require_tested: [coldstart]":                               `Did you mean "cold-start"?`,
 		"waivers: [{rule: retrys, reason: r, expires: 2028-01-01}]": `Did you mean "retries"?`,

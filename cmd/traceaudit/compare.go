@@ -68,9 +68,12 @@ func compare(c *cli.Context) error {
 	for _, file := range result.Files {
 		inputs = append(inputs, file.Path)
 	}
-	return outputs.hand(product{inputs, result.Errors, result.Passed, len(result.Groups) == 0, func(w io.Writer, format report.Format, options report.Options) error {
-		return report.WriteComparison(w, result, format, options)
-	}})
+	return outputs.hand(product{
+		inputs: inputs, errors: result.Errors, passed: result.Passed, empty: len(result.Groups) == 0,
+		draw: func(w io.Writer, format report.Format, options report.Options) error {
+			return report.WriteComparison(w, result, format, options)
+		},
+	})
 }
 
 func planComparisonOutputs(c *cli.Context) (*outputs, error) {

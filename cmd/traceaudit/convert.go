@@ -80,7 +80,7 @@ func convert(c *cli.Context) (err error) {
 
 func traceTarget(spec string) (target, audit.TraceFormat, error) {
 	path, name := spec, strings.TrimPrefix(filepath.Ext(spec), ".")
-	if before, rest, named := strings.Cut(spec, "="); named && !strings.ContainsAny(before, `./\`) {
+	if before, rest, named := cutFormat(spec); named {
 		path, name = rest, before
 	}
 	format, err := choose("format", name, audit.Parquet, audit.JSONL, audit.Arrow)

@@ -77,7 +77,7 @@ func (o *outputs) keepBinaryOffTerminals() error {
 func (o *outputs) add(spec string, printed report.Format) (err error) {
 	path := spec
 	format, known := report.FormatOf(path)
-	if name, rest, named := strings.Cut(spec, "="); named && !strings.ContainsAny(name, `./\`) {
+	if name, rest, named := cutFormat(spec); named {
 		if format, err = choose("format", name, report.Formats()...); err != nil {
 			return fmt.Errorf("--output %s: %w", spec, err)
 		}
@@ -103,6 +103,12 @@ func (o *outputs) add(spec string, printed report.Format) (err error) {
 	return nil
 }
 
+// cutFormat parts NAME=FILE. An equals sign after a dot or a slash belongs to the path.
+func cutFormat(spec string) (name, path string, named bool) {
+	name, path, named = strings.Cut(spec, "=")
+	return name, path, named && !strings.ContainsAny(name, `./\`)
+}
+
 // product is a report or a comparison, as far as its delivery goes.
 type product struct {
 	inputs        []string
@@ -112,9 +118,12 @@ type product struct {
 }
 
 func (o *outputs) deliver(r *schema.Report) error {
-	return o.hand(product{inputsOf(r), r.Errors, r.Passed, len(r.Runs) == 0, func(w io.Writer, format report.Format, options report.Options) error {
-		return report.Write(w, r, format, options)
-	}})
+	return o.hand(product{
+		inputs: inputsOf(r), errors: r.Errors, passed: r.Passed, empty: len(r.Runs) == 0,
+		draw: func(w io.Writer, format report.Format, options report.Options) error {
+			return report.Write(w, r, format, options)
+		},
+	})
 }
 
 // hand writes the result everywhere, and returns the command's exit status as an error.

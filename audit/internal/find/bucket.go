@@ -10,33 +10,18 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/traceaudit/traceaudit/audit/internal/redact"
 	"github.com/traceaudit/traceaudit/audit/internal/store"
 )
-
-// Shown returns a path of the command line without the credentials and the query that a URL may hold.
-func Shown(name string) string {
-	scheme, rest, isURL := strings.Cut(name, "://")
-	if !isURL {
-		return name
-	}
-	if address, key, err := store.ParseAddress(name); err == nil && strings.HasPrefix(name, store.BucketScheme) {
-		return address.PathOf(key)
-	}
-	// A secret key may hold a slash, so the host can't be told from it by position.
-	if beforeQuery, _, _ := strings.Cut(rest, "?"); strings.Contains(beforeQuery, "@") {
-		rest = rest[strings.LastIndex(beforeQuery, "@")+1:]
-	}
-	return Redact(scheme + "://" + rest)
-}
 
 // unitsAtURL finds what a folder, an object, or a path within an archive holds.
 func (f *finder) unitsAtURL(ctx context.Context, url string) ([]*Unit, error) {
 	if !strings.HasPrefix(url, store.BucketScheme) {
-		return nil, errors.New(Shown(url) + ": only s3:// URLs can be read. Download the files, and name the copy.")
+		return nil, errors.New(redact.URL(url) + ": only s3:// URLs can be read. Download the files, and name the copy.")
 	}
 	b, key, err := f.bucketOf(ctx, url)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", Shown(url), err)
+		return nil, fmt.Errorf("%s: %w", redact.URL(url), err)
 	}
 	units, err := f.unitsInBucket(ctx, b, key)
 	if err != nil && len(units) == 0 {

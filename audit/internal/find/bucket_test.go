@@ -16,7 +16,7 @@ import (
 	"github.com/parquet-go/parquet-go"
 
 	"github.com/traceaudit/traceaudit/audit"
-	"github.com/traceaudit/traceaudit/audit/internal/find"
+	"github.com/traceaudit/traceaudit/audit/internal/redact"
 	"github.com/traceaudit/traceaudit/schema"
 )
 
@@ -197,7 +197,7 @@ func TestURLsThatCannotBeRead(t *testing.T) {
 		"https://me:hunter2@a.invalid/r": "https://a.invalid/r: only s3:// URLs can be read",
 	} {
 		wantRefused(t, url, want)
-		if shown := find.Shown(url); strings.Contains(shown, "hunter2") {
+		if shown := redact.URL(url); strings.Contains(shown, "hunter2") {
 			t.Errorf("%s is shown as %s", url, shown)
 		}
 	}

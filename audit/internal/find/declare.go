@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/traceaudit/traceaudit/audit/internal/redact"
 	"github.com/traceaudit/traceaudit/audit/internal/source"
 	"github.com/traceaudit/traceaudit/audit/internal/trace"
 	"github.com/traceaudit/traceaudit/schema"
@@ -36,7 +37,7 @@ func (u *Unit) declare(e *trace.Evidence, recorded schema.Config) {
 		e.Notes = append(e.Notes, fmt.Sprintf("The config's figures were audited in place of different ones in %s: %s.",
 			recordedIn, strings.Join(replaced, "; ")))
 	}
-	redactConfig(&e.Config)
+	redact.Config(&e.Config)
 }
 
 // readCommand returns what a pasted run.command declares. A command that a tool recorded itself is that tool's to

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/traceaudit/traceaudit/audit/internal/redact"
 	"github.com/traceaudit/traceaudit/audit/internal/store"
 	"github.com/traceaudit/traceaudit/schema"
 )
@@ -70,7 +71,7 @@ func (d disk) usersSettings(pairs []string) (*layer, error) {
 // usersFile opens a path that the user gave, which may lie anywhere.
 func (d disk) usersFile(dir, name string) (located, error) {
 	if strings.Contains(name, "://") {
-		return located{}, errors.New(Redact(name) + ": a URL can't be read. Download the file, and name the copy.")
+		return located{}, errors.New(redact.Text(name) + ": a URL can't be read. Download the file, and name the copy.")
 	}
 	if !filepath.IsAbs(name) {
 		name = filepath.Join(dir, name)

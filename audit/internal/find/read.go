@@ -9,6 +9,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/traceaudit/traceaudit/audit/internal/contain"
+	"github.com/traceaudit/traceaudit/audit/internal/redact"
 	"github.com/traceaudit/traceaudit/audit/internal/source"
 	"github.com/traceaudit/traceaudit/audit/internal/trace"
 	"github.com/traceaudit/traceaudit/schema"
@@ -189,7 +190,7 @@ func (u *Unit) name(declared string, runs []source.Run, i int) string {
 	if len(runs) == 1 {
 		return name
 	}
-	label := Redact(runs[i].Label)
+	label := redact.Text(runs[i].Label)
 	for j, other := range runs {
 		if label == "" || j != i && other.Label == runs[i].Label {
 			name = fmt.Sprintf("%s #%d", name, i+1)

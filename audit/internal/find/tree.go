@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/traceaudit/traceaudit/audit/internal/redact"
 	"github.com/traceaudit/traceaudit/audit/internal/store"
 )
 
@@ -82,7 +83,7 @@ func slashed(name string) string { return filepath.ToSlash(filepath.Clean(name))
 // shown is a path of the command line as a report gives it.
 func shown(name string) string {
 	if strings.Contains(name, "://") {
-		return Shown(name)
+		return redact.URL(name)
 	}
 	return slashed(name)
 }

@@ -223,3 +223,12 @@ func (u *Unit) forgetFolders() {
 		forget(l.file)
 	}
 }
+
+// Inputs lists the paths of the unit's files.
+func (u *Unit) Inputs() []string {
+	paths := []string{u.path}
+	for _, file := range u.everyFile() {
+		paths = append(paths, file.Path)
+	}
+	return paths
+}

@@ -30,7 +30,10 @@ func Check(p schema.Policy) error {
 		if at, ok := p.Origins[key]; ok {
 			place = fmt.Sprintf("%s:%d", at.Path, at.Line)
 		}
-		return fmt.Errorf("%s: there is no %s %q. Did you mean %q?", place, kind, id, say.Nearest(id, ids))
+		if i, near := say.Nearest(id, ids); near {
+			return fmt.Errorf("%s: there is no %s %q. Did you mean %q?", place, kind, id, ids[i])
+		}
+		return fmt.Errorf("%s: there is no %s %q. There are %s.", place, kind, id, say.List(ids))
 	}
 	var first error
 	for _, id := range slices.Sorted(maps.Keys(p.Severity)) {

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/traceaudit/traceaudit/audit/internal/compare"
-	"github.com/traceaudit/traceaudit/audit/internal/find"
+	"github.com/traceaudit/traceaudit/audit/internal/redact"
 	"github.com/traceaudit/traceaudit/schema"
 )
 
@@ -61,7 +61,7 @@ func (r *reader) entry(row row) (compare.Entry, error) {
 	e := compare.Entry{
 		Repeat:     schema.Repeat{Name: row.place, Location: schema.Location{Path: r.path, Line: row.line}},
 		Unread:     map[string]string{},
-		Conditions: map[string]schema.Condition{}, Figures: map[string]compare.Figure{}, Currency: find.Redact(r.cell(row, currency)),
+		Conditions: map[string]schema.Condition{}, Figures: map[string]compare.Figure{}, Currency: redact.Text(r.cell(row, currency)),
 	}
 	if r.section != "" {
 		e.Conditions[compare.Section] = schema.Condition{Text: r.section}
@@ -71,16 +71,16 @@ func (r *reader) entry(row row) (compare.Entry, error) {
 		switch cell := row.cells[k]; {
 		case isBlank(cell):
 		case c.role == unread && c.mayBeCondition():
-			e.Unread[strconv.Quote(find.Redact(c.header))] = cell
+			e.Unread[strconv.Quote(redact.Text(c.header))] = cell
 		case c.role == failureCount:
 			if count, _, ok := readQuantity(cell, true); ok && count > 0 {
-				e.Cautions = append(e.Cautions, fmt.Sprintf("its table shows failures under %q", find.Redact(c.header)))
+				e.Cautions = append(e.Cautions, fmt.Sprintf("its table shows failures under %q", redact.Text(c.header)))
 			}
 		case c.role == textCondition:
 			if c.key == compare.Hardware && strings.EqualFold(c.header, "GPUs") && smallInteger().MatchString(cell) {
 				cell += " × GPU"
 			}
-			text := strings.TrimPrefix(e.Conditions[c.key].Text+" "+find.Redact(cell), " ")
+			text := strings.TrimPrefix(e.Conditions[c.key].Text+" "+redact.Text(cell), " ")
 			e.Conditions[c.key] = schema.Condition{Text: text}
 		case c.role == numberCondition:
 			e.Conditions[c.key], err = r.condition(c, cell)
@@ -101,7 +101,7 @@ func (r *reader) condition(c column, cell string) (schema.Condition, error) {
 	u := cmp.Or(own, c.unit)
 	switch {
 	case !ok || u != unit{} && !u.fits(c.wants()):
-		return schema.Condition{Text: find.Redact(cell)}, nil
+		return schema.Condition{Text: redact.Text(cell)}, nil
 	case u == unit{} && c.wants().dimension == duration:
 		return schema.Condition{}, lacksUnit(c)
 	case u == unit{} && c.key == compare.Rate:

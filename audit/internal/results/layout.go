@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"github.com/traceaudit/traceaudit/audit/internal/compare"
-	"github.com/traceaudit/traceaudit/audit/internal/find"
 	"github.com/traceaudit/traceaudit/audit/internal/lazy"
+	"github.com/traceaudit/traceaudit/audit/internal/redact"
 	"github.com/traceaudit/traceaudit/audit/internal/say"
 )
 
@@ -32,7 +32,7 @@ func (r *reader) settleColumns() error {
 		r.decimalPoints = r.decimalPoints || numeric && slices.ContainsFunc(r.rows, func(row row) bool { return pointNumber().MatchString(row.cells[k]) })
 	}
 	for _, c := range r.columns {
-		if header := strconv.Quote(find.Redact(c.header)); c.role == unread || c.role == unitColumn && r.figureColumns() > 1 {
+		if header := strconv.Quote(redact.Text(c.header)); c.role == unread || c.role == unitColumn && r.figureColumns() > 1 {
 			left = append(left, header)
 		} else if strings.HasPrefix(c.key, compare.Column) {
 			kept = append(kept, header)

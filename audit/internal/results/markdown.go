@@ -12,7 +12,7 @@ import (
 	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
 
-	"github.com/traceaudit/traceaudit/audit/internal/find"
+	"github.com/traceaudit/traceaudit/audit/internal/redact"
 	"github.com/traceaudit/traceaudit/audit/internal/store"
 )
 
@@ -45,7 +45,7 @@ func readPage(f *store.File) (sheets []sheet, err error) {
 			}
 			return ast.WalkContinue, err
 		case node.Kind() == ast.KindHeading:
-			heading = find.Redact(seen(strings.Join(lines, " ")))
+			heading = redact.Text(seen(strings.Join(lines, " ")))
 		case node == afterFigures && strings.HasPrefix(lines[0], "|"):
 			return ast.WalkStop, fmt.Errorf("%s:%d: this row is cut off from its table. Remove the blank line above it.", f.Path, lineOf(node, page))
 		}

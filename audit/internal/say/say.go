@@ -3,7 +3,6 @@ package say
 
 import (
 	"math"
-	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -53,10 +52,13 @@ func Sentence(phrase string) string {
 	return string(unicode.ToUpper(first)) + phrase[size:] + "."
 }
 
-// Nearest returns the candidate that a mistyped word most likely stands for. There must be one.
-func Nearest(word string, candidates []string) string {
-	edits := func(candidate string) int {
-		return levenshtein.ComputeDistance(strings.ToLower(word), strings.ToLower(candidate))
+// Nearest returns the place of the candidate that a mistyped word most likely stands for, and false if none is near.
+func Nearest(word string, candidates []string) (place int, near bool) {
+	least := len(word)/2 + 2
+	for i, candidate := range candidates {
+		if edits := levenshtein.ComputeDistance(strings.ToLower(word), strings.ToLower(candidate)); edits < least {
+			place, near, least = i, true, edits
+		}
 	}
-	return slices.MinFunc(candidates, func(a, b string) int { return edits(a) - edits(b) })
+	return place, near
 }

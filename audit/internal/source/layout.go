@@ -9,8 +9,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/agnivade/levenshtein"
-
+	"github.com/traceaudit/traceaudit/audit/internal/say"
 	"github.com/traceaudit/traceaudit/audit/internal/table"
 	"github.com/traceaudit/traceaudit/audit/internal/trace"
 	"github.com/traceaudit/traceaudit/schema"
@@ -211,17 +210,13 @@ func holdsOnlyStatuses(words []uint8) bool {
 
 // missingField explains a mapping that names no field.
 func missingField(c *column, from string, fields []table.Field) error {
-	nearest, least := "", len(from)/2+2
+	var names []string // each field's path, and then its last part
 	for _, f := range fields {
-		for _, name := range []string{f.Path, f.Path[strings.LastIndexByte(f.Path, '.')+1:]} {
-			if d := levenshtein.ComputeDistance(strings.ToLower(from), strings.ToLower(name)); d < least {
-				nearest, least = f.Path, d
-			}
-		}
+		names = append(names, f.Path, f.Path[strings.LastIndexByte(f.Path, '.')+1:])
 	}
 	mend := "It has " + fieldList(fields) + "."
-	if nearest != "" {
-		mend = fmt.Sprintf("Did you mean %q?", nearest)
+	if i, near := say.Nearest(from, names); near {
+		mend = fmt.Sprintf("Did you mean %q?", fields[i/2].Path)
 	}
 	return fmt.Errorf("the config maps %s from %q, but the file has no such field. %s", c.name, from, mend)
 }

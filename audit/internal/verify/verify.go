@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/traceaudit/traceaudit/audit/internal/diff"
+	"github.com/traceaudit/traceaudit/audit/internal/redact"
 	"github.com/traceaudit/traceaudit/audit/internal/store"
 	"github.com/traceaudit/traceaudit/schema"
 )
@@ -124,7 +125,7 @@ func Asides(stored, fresh *schema.Report) (notes []string) {
 
 // HasRedactedSetting reports whether a --set value lost a secret when it was stored.
 func HasRedactedSetting(r *schema.Report) bool {
-	return slices.ContainsFunc(r.Settings.Set, func(pair string) bool { return strings.Contains(pair, "[redacted]") })
+	return slices.ContainsFunc(r.Settings.Set, func(pair string) bool { return strings.Contains(pair, redact.Mark) })
 }
 
 // inArchive reports whether a file stands where the path has a folder.

@@ -1,14 +1,19 @@
-package find
+// Package redact keeps credentials and payloads out of reports and messages.
+package redact
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/traceaudit/traceaudit/audit/internal/lazy"
+	"github.com/traceaudit/traceaudit/audit/internal/store"
 	"github.com/traceaudit/traceaudit/schema"
 )
 
+// Mark stands where something was removed.
+const Mark = "[redacted]"
+
 const (
-	hidden = "[redacted]"
 	// quoted is a shell string, which a cut-off command may leave open.
 	quoted    = `"(?:[^"\\]|\\.)*"?|'[^']*'?`
 	shellWord = `(?:` + quoted + `|\\.|[^\s"'\\])+`
@@ -39,8 +44,8 @@ var (
 		`A[KS]IA[A-Z0-9]{16}|eyJ[\w-]+\.[\w-]+\.[\w-]*)`)
 )
 
-// Redact removes credentials and payloads from a command line or any other declared text.
-func Redact(text string) string {
+// Text removes credentials and payloads from a command line or any other declared text.
+func Text(text string) string {
 	text = urlUser().ReplaceAllString(text, "$1")
 	text = bareUser().ReplaceAllString(text, "$1$2")
 	text = urlQuery().ReplaceAllString(text, "$1$2")
@@ -49,27 +54,27 @@ func Redact(text string) string {
 		if harmless().MatchString(parts[2]) && !namesSecret().MatchString(parts[1]) {
 			return match
 		}
-		return parts[1] + " " + hidden
+		return parts[1] + " " + Mark
 	})
-	text = gluedFlag().ReplaceAllString(text, "$1 "+hidden)
-	text = assignment().ReplaceAllString(text, "${1}"+hidden)
-	text = bearer().ReplaceAllString(text, "${1}"+hidden)
-	return knownKey().ReplaceAllString(text, hidden)
+	text = gluedFlag().ReplaceAllString(text, "$1 "+Mark)
+	text = assignment().ReplaceAllString(text, "${1}"+Mark)
+	text = bearer().ReplaceAllString(text, "${1}"+Mark)
+	return knownKey().ReplaceAllString(text, Mark)
 }
 
 var quotation = lazy.Regexp(`"(?:[^"\\\n]|\\.)*"`)
 
-// RedactMessage is Redact for a sentence of our own, of which only the quotations and the paths are somebody else's.
-func RedactMessage(message string) string {
-	message = quotation().ReplaceAllStringFunc(message, func(quote string) string { return `"` + Redact(quote[1:len(quote)-1]) + `"` })
+// Message is Text for a sentence of our own, of which only the quotations and the paths are somebody else's.
+func Message(message string) string {
+	message = quotation().ReplaceAllStringFunc(message, func(quote string) string { return `"` + Text(quote[1:len(quote)-1]) + `"` })
 	message = urlUser().ReplaceAllString(message, "$1")
-	return knownKey().ReplaceAllString(urlQuery().ReplaceAllString(message, "$1$2"), hidden)
+	return knownKey().ReplaceAllString(urlQuery().ReplaceAllString(message, "$1$2"), Mark)
 }
 
 var namesSecret = lazy.Regexp(`(?i)` + secretName + `$`)
 
-// redactConfig passes every free text of a config through Redact.
-func redactConfig(c *schema.Config) {
+// Config passes every free text of a config through Text.
+func Config(c *schema.Config) {
 	texts := []*string{
 		&c.Trace, &c.FollowUp, &c.Summary, &c.Arrival.Schedule,
 		&c.Run.Name, &c.Run.Tool, &c.Run.ToolVersion, &c.Run.Command, &c.Run.Region, &c.Run.ClientLocation, &c.Run.Endpoint,
@@ -82,7 +87,23 @@ func redactConfig(c *schema.Config) {
 	}
 	for _, text := range texts {
 		if *text != "" {
-			*text = Redact(*text)
+			*text = Text(*text)
 		}
 	}
+}
+
+// URL returns a path of the command line without the credentials and the query that a URL may hold.
+func URL(name string) string {
+	scheme, rest, isURL := strings.Cut(name, "://")
+	if !isURL {
+		return name
+	}
+	if address, key, err := store.ParseAddress(name); err == nil && strings.HasPrefix(name, store.BucketScheme) {
+		return address.PathOf(key)
+	}
+	// A secret key may hold a slash, so the host can't be told from it by position.
+	if beforeQuery, _, _ := strings.Cut(rest, "?"); strings.Contains(beforeQuery, "@") {
+		rest = rest[strings.LastIndex(beforeQuery, "@")+1:]
+	}
+	return Text(scheme + "://" + rest)
 }

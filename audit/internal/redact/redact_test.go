@@ -1,4 +1,4 @@
-package find
+package redact
 
 import "testing"
 
@@ -20,7 +20,7 @@ func TestRedact(t *testing.T) {
 		`b --backend-args '{"api_key": "abc", "n": 1}'`:           `b --backend-args '{"api_key": [redacted], "n": 1}'`,
 		"sent with Bearer abc.def and sk-proj-abc123":             "sent with Bearer [redacted] and [redacted]",
 	} {
-		if got := Redact(text); got != want {
+		if got := Text(text); got != want {
 			t.Errorf("%s\n got %s\nwant %s", text, got, want)
 		}
 	}
@@ -35,7 +35,7 @@ func TestRedactKeepsTheLoad(t *testing.T) {
 		"vegeta attack -duration=15s -rate=80 -max-workers=10",
 		"org/task-model:v1@sha256:abc",
 	} {
-		if got := Redact(text); got != text {
+		if got := Text(text); got != text {
 			t.Errorf("%s\n got %s", text, got)
 		}
 	}
