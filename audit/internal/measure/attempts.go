@@ -14,9 +14,8 @@ func (w *workshop) fold(attempts *requests, faults *RowFaults) (logical *request
 	shared := attempts.sharingAnID(w)
 	slices.SortFunc(shared, attempts.byRequest)
 
-	firstOf := map[int]int{}         // the first attempt, by the last one
-	earlier := map[int]trace.Nanos{} // how long the earlier attempts took, by the last one
-	folded := make(map[int]bool, len(shared)/2)
+	chains := map[int]chain{} // by their last attempt
+	var folded []int
 	for start := 0; start < len(shared); {
 		first, last := shared[start], shared[start]
 		id := attempts.RequestID.At(first)
@@ -25,10 +24,11 @@ func (w *workshop) fold(attempts *requests, faults *RowFaults) (logical *request
 			case attempts.attempt(next) == attempts.attempt(shared[start-1]):
 				faults.Duplicates.add(id)
 			case attempts.Outcome[next] == trace.Undispatched:
-				folded[next] = true
+				folded = append(folded, next)
 			default:
-				folded[last], firstOf[next] = true, first
-				earlier[next] = after(earlier[last], attempts.elapsed(last))
+				folded = append(folded, last)
+				chains[next] = chain{first, after(chains[last].earlier, attempts.elapsed(last))}
+				delete(chains, last)
 				attempts.marks[next] |= attempts.marks[last] & disordered
 				retries, last = append(retries, next), next
 			}
@@ -38,19 +38,20 @@ func (w *workshop) fold(attempts *requests, faults *RowFaults) (logical *request
 		return attempts, nil
 	}
 
-	rows := make([]int, 0, attempts.Rows-len(folded))
-	for i := range attempts.Rows {
-		if !folded[i] {
-			rows = append(rows, i)
-		}
-	}
-	logical = attempts.pick(rows)
-	for k, last := range rows {
-		if first, retried := firstOf[last]; retried {
-			logical.startWith(k, attempts, first, earlier[last])
-		}
+	slices.Sort(folded)
+	logical = attempts.pick(allBut(attempts.Rows, folded))
+	for last, c := range chains {
+		before, _ := slices.BinarySearch(folded, last)
+		logical.startWith(last-before, attempts, c.first, c.earlier)
 	}
 	return logical, retries
+}
+
+// chain is the attempts before a request's last.
+type chain struct {
+	first int
+	// earlier is how long they took.
+	earlier trace.Nanos
 }
 
 // startWith moves the start of request k back to its first attempt.

@@ -1,8 +1,8 @@
 package measure
 
 import (
-	"bytes"
 	"cmp"
+	"maps"
 	"math"
 	"slices"
 
@@ -26,25 +26,9 @@ func (r *Run) sessions() *sessions {
 	if !r.Sends.Whole || !r.flight.whole() || r.cohort.SessionID.Ends == nil {
 		return nil
 	}
-	c := r.cohort
-	var rows []int
-	for i := range c.Rows {
-		if c.sentAt(i).Known() && len(c.SessionID.At(i)) > 0 {
-			rows = append(rows, i)
-		}
-	}
-	slices.SortFunc(rows, func(a, b int) int {
-		return cmp.Or(bytes.Compare(c.SessionID.At(a), c.SessionID.At(b)), cmp.Compare(c.sentAt(a), c.sentAt(b)),
-			cmp.Compare(c.EndedAt.At(a), c.EndedAt.At(b)))
-	})
-	s := &sessions{pauses: &sample{}}
-	for start := 0; start < len(rows); {
-		end := start + 1
-		for end < len(rows) && bytes.Equal(c.SessionID.At(rows[end]), c.SessionID.At(rows[start])) {
-			end++
-		}
-		s.add(c, rows[start:end], r.flight)
-		start = end
+	s := &sessions{pauses: &sample{values: make([]trace.Nanos, 0, r.cohort.Rows)}}
+	for _, turns := range r.cohort.bySession() {
+		s.add(turns, r.flight)
 	}
 	if s.pauses.len() < leastVisits {
 		return nil
@@ -52,23 +36,52 @@ func (r *Run) sessions() *sessions {
 	return s
 }
 
-func (s *sessions) add(c *cohort, rows []int, f *flight) {
+// turn is a request of a session.
+type turn struct{ sent, ended trace.Nanos }
+
+// bySession lists each session's turns in order. The sessions stand in the order of their ids, so that no sum over
+// them depends on that of the file.
+func (c *cohort) bySession() [][]turn {
+	places := map[string]int{}
+	var unordered [][]turn
+	for i := range c.Rows {
+		id, sent := c.SessionID.At(i), c.sentAt(i)
+		if len(id) == 0 || !sent.Known() {
+			continue
+		}
+		place, seen := places[string(id)]
+		if !seen {
+			place, unordered = len(unordered), append(unordered, nil)
+			places[string(id)] = place
+		}
+		unordered[place] = append(unordered[place], turn{sent, c.EndedAt.At(i)})
+	}
+	all := make([][]turn, 0, len(unordered))
+	for _, id := range slices.Sorted(maps.Keys(places)) {
+		turns := unordered[places[id]]
+		slices.SortFunc(turns, func(a, b turn) int { return cmp.Or(cmp.Compare(a.sent, b.sent), cmp.Compare(a.ended, b.ended)) })
+		all = append(all, turns)
+	}
+	return all
+}
+
+func (s *sessions) add(turns []turn, f *flight) {
 	s.count++
 	var busy float64
-	for k, i := range rows[1:] {
-		previous := rows[k]
-		pause := between(c.EndedAt.At(previous), c.sentAt(i), trace.NoTime)
+	for k, next := range turns[1:] {
+		previous := turns[k]
+		pause := between(previous.ended, next.sent, trace.NoTime)
 		switch {
 		case !pause.Known():
 		case pause < -f.tick:
 			s.overlaps++
 		default:
 			s.pauses.values = append(s.pauses.values, max(pause, 0))
-			busy += float64(c.elapsed(previous))
+			busy += float64(previous.ended - previous.sent)
 		}
 	}
-	if lasted := c.sentAt(rows[len(rows)-1]) - c.sentAt(rows[0]); lasted > 0 {
-		s.chanceOverlaps += float64(len(rows)-1) * busy / float64(lasted)
+	if lasted := turns[len(turns)-1].sent - turns[0].sent; lasted > 0 {
+		s.chanceOverlaps += float64(len(turns)-1) * busy / float64(lasted)
 		if float64(lasted.Seconds()) > span(f.sends)/2 {
 			s.lasting++
 		}
