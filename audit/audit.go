@@ -58,7 +58,7 @@ type Limits struct {
 	Line int64
 	// Rows bounds the rows of a file.
 	Rows int64
-	// Expanded bounds, in bytes, what a compressed file expands to, or an archive with all that is packed in it.
+	// Expanded bounds, in bytes, a stream, what a compressed file expands to, or an archive with all that is packed in it.
 	Expanded int64
 }
 
