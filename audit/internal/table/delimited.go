@@ -107,12 +107,17 @@ func (t *delimitedTable) Read(wants []Want) (*Rows, error) {
 	}
 	all, b := newAssembly(wants), newBatch(wants)
 	var scratch []byte
+	used := 0
 	around, err := t.eachRecord(func(cells []string, line int) error {
 		if len(b.lines) == batchRows {
+			all.expect(b, used, t.file.Size())
 			if err := all.add(b, t.file); err != nil {
 				return err
 			}
 			b.reset()
+		}
+		for i := 0; all.Count == 0 && i < len(cells); i++ {
+			used += len(cells[i]) + 1
 		}
 		b.addRow(line)
 		for column, source := range sources {
@@ -164,6 +169,9 @@ func (t *delimitedTable) set(b *batch, column int, cell string, scratch *[]byte)
 	case Durations:
 		return t.eachEntry(cell, func(entry []byte) error { return b.set(column, entry) })
 	case Time, Duration, Count, Flag:
+		if *scratch = append((*scratch)[:0], cell...); t.dialect.mark < commaMark && b.setPlain(column, *scratch) {
+			return nil
+		}
 		if cell, err = t.dialect.mark.plain(cell, kind == Count); err != nil {
 			return err
 		}

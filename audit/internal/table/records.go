@@ -26,6 +26,8 @@ type lineFeeder struct {
 	// starts counts the records and the blank lines between them.
 	starts int64
 	bounds store.Bounds
+	// foreign means that the current record isn't UTF-8.
+	foreign bool
 	// openEnded means that the last line had no end.
 	openEnded bool
 }
@@ -49,7 +51,7 @@ func (l *lineFeeder) Read(p []byte) (int, error) {
 			return 0, bufio.ErrTooLong
 		}
 		l.line = append(append(l.line[:0], l.lines.Bytes()...), '\n')
-		l.pending = l.line
+		l.pending, l.foreign = l.line, l.foreign || !utf8.Valid(l.line)
 	}
 	n := copy(p, l.pending)
 	l.pending = l.pending[n:]
@@ -58,7 +60,7 @@ func (l *lineFeeder) Read(p []byte) (int, error) {
 
 // split ends a line at LF, CRLF or CR.
 func (l *lineFeeder) split(data []byte, atEOF bool) (int, []byte, error) {
-	end := bytes.IndexAny(data, "\r\n")
+	end := lineEnd(data)
 	switch {
 	case end < 0 && atEOF && len(data) > 0:
 		l.openEnded = true
@@ -69,6 +71,25 @@ func (l *lineFeeder) split(data []byte, atEOF bool) (int, []byte, error) {
 		return end + 2, data[:end], nil
 	}
 	return end + 1, data[:end], nil
+}
+
+// lineEnd is bytes.IndexAny for CR and LF, at a fraction of its cost. It looks a short stretch at a time, since a
+// file may lack either.
+func lineEnd(data []byte) int {
+	const stretch = 256
+	for from := 0; from < len(data); from += stretch {
+		part := data[from:min(from+stretch, len(data))]
+		end := bytes.IndexByte(part, '\n')
+		if end >= 0 {
+			part = part[:end]
+		}
+		if cr := bytes.IndexByte(part, '\r'); cr >= 0 {
+			return from + cr
+		} else if end >= 0 {
+			return from + end
+		}
+	}
+	return -1
 }
 
 // records reads the rows of delimited text that aren't blank.
@@ -103,7 +124,7 @@ func (r *records) next() ([]string, error) {
 			return nil, err
 		}
 		for i, cell := range cells {
-			if !utf8.ValidString(cell) { // Spreadsheets save this superset of Latin-1, in which no byte is an error.
+			if r.feeder.foreign && !utf8.ValidString(cell) { // Spreadsheets save this superset of Latin-1, in which no byte is an error.
 				cell, _ = charmap.Windows1252.NewDecoder().String(cell)
 			}
 			cells[i] = strings.TrimSpace(cell)
@@ -115,7 +136,7 @@ func (r *records) next() ([]string, error) {
 }
 
 func (r *records) read() ([]string, error) {
-	r.feeder.fed = 0
+	r.feeder.fed, r.feeder.foreign = 0, false
 	cells, err := r.reader.Read()
 	if err == nil {
 		r.line, _ = r.reader.FieldPos(0)

@@ -67,5 +67,5 @@ func (t *delimitedTable) eachRecord(yield func(cells []string, line int) error) 
 
 // isTotalLabel spares nearly every row the pattern: no label has a digit.
 func isTotalLabel(cell string) bool {
-	return !strings.ContainsAny(cell, "0123456789") && totalCell().MatchString(strings.TrimSpace(cell))
+	return cell != "" && !isDigit(cell[len(cell)-1]) && !strings.ContainsAny(cell, "0123456789") && totalCell().MatchString(strings.TrimSpace(cell))
 }
