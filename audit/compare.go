@@ -64,7 +64,7 @@ func Compare(ctx context.Context, paths []string, opts CompareOptions) (*schema.
 	return c, nil
 }
 
-// TableRules lists the rules that only a results table can break. A policy can't name them.
+// TableRules lists the rules that only a results table can break.
 func TableRules() []Rule { return slices.Clone(results.Rules) }
 
 // audit gives all the runs under the policy, and for each what was found before its severities dropped anything.

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/traceaudit/traceaudit/audit/internal/claims"
+	"github.com/traceaudit/traceaudit/audit/internal/results"
 	"github.com/traceaudit/traceaudit/audit/internal/rules"
 	"github.com/traceaudit/traceaudit/audit/internal/say"
 	"github.com/traceaudit/traceaudit/schema"
@@ -20,6 +21,9 @@ import (
 func Check(p schema.Policy) error {
 	var ruleIDs []string
 	for _, rule := range rules.All {
+		ruleIDs = append(ruleIDs, rule.ID)
+	}
+	for _, rule := range results.Rules {
 		ruleIDs = append(ruleIDs, rule.ID)
 	}
 	known := func(key, kind, id string, ids []string) error {
