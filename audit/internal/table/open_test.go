@@ -162,6 +162,7 @@ func TestEachRow(t *testing.T) {
 		"Title\n\na;b\n1,5;x, y\n2\n": `1["Title"]3["a" "b"]4["1.5" "x, y"]5["2"]`,
 		"0.5\n1.5\n":                  `1["0.5"]2["1.5"]`,
 		"at\n0,5\n1,25\n":             `1["at"]2["0.5"]3["1.25"]`,
+		"mean;max\n210,5;1.460\n":     `1["mean" "max"]2["210.5" "1.460?"]`,
 		"# note\n1,5\n2,6\n":          `2["1" "5"]3["2" "6"]`,
 	} {
 		var got strings.Builder

@@ -181,8 +181,8 @@ func isComment(cells []string) bool {
 }
 
 // EachRow calls yield with every row of a delimited file that isn't blank or a comment, titles and headers
-// included. The cells are trimmed, and numbers have a decimal point and no thousands separator, where the file leaves
-// no doubt. Rows may differ in length. The slice is reused.
+// included. The cells are trimmed, and numbers have a decimal point and no thousands separator. One that can be read
+// two ways gets a question mark, so that it is no number. Rows may differ in length. The slice is reused.
 func EachRow(f *store.File, yield func(cells []string, line int) error) error {
 	head, err := f.Head()
 	if err != nil {
@@ -196,6 +196,8 @@ func EachRow(f *store.File, yield func(cells []string, line int) error) error {
 		for i, cell := range cells {
 			if plain, err := d.mark.plain(cell, false); err == nil {
 				cells[i] = plain
+			} else {
+				cells[i] += "?"
 			}
 		}
 		rows++
