@@ -20,6 +20,7 @@ func TestAWholeFileWithNoLastLineEnd(t *testing.T) {
 		"vegeta's rows":   {&vegetaFormat, "1704067200000000000,200,200000000,0,2,,,,0,GET,http://host/,AAAA\n"},
 		"vegeta's report": {&vegetaFormat, vegetaTextReport},
 		"GenAI-Perf":      {&genaiPerfFormat, "Metric,avg,p99\nRequest Latency (ms),9.00,9.50\n\nMetric,Value\nRequest Throughput (per sec),0.83\n"},
+		"Perf Analyzer":   {&perfAnalyzerFormat, "Concurrency,Inferences/Second,Client Send,p50 latency,p99 latency\n4,310.5,40,100500,140000\n"},
 		"GuideLLM":        {&guidellmFormat, toolFile(t, "guidellm/old.yaml")},
 		"LoadGen":         {&mlperfFormat, toolFile(t, "mlperf/summary.txt")},
 	} {
@@ -43,4 +44,13 @@ func TestALastValueInDoubtIsLeftOutOfASummary(t *testing.T) {
 	wantSame(t, "model", stage.Declared.System.Model, "")
 	wantSame(t, "rate", stage.Declared.Arrival.Rate, schema.Known[schema.Rate](1))
 	wantNote(t, stage, "The config ends within a line")
+}
+
+func TestAConfigMayEndOnALineOfNoUse(t *testing.T) {
+	stage := func(config string) Run {
+		return inferencePerfFolder(t, map[string]string{
+			"config.yaml": config, "stage_0_lifecycle_metrics.json": inferencePerfText(2, `, "requested_rate": 1`),
+		})[0]
+	}
+	wantSame(t, "run", stage(inferencePerfConfig+"tokenizer: null"), stage(inferencePerfConfig))
 }

@@ -3,6 +3,7 @@ package source
 import (
 	"cmp"
 	"fmt"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -106,7 +107,7 @@ type inferencePerfReport struct {
 	pooled   *inferencePerfSummary
 	settings *inferencePerfSettings
 	rows     []requestRow
-	// settingsCut means that the config was left out, since it ends within a line.
+	// settingsCut means that a setting was left out, since the config ends within its line.
 	settingsCut bool
 }
 
@@ -129,14 +130,19 @@ func readInferencePerf(in Input) ([]Run, error) {
 	return report.runs(), nil
 }
 
+// readSettings leaves out a last line that has no end, and says so only if that line held a setting of use.
 func (r *inferencePerfReport) readSettings(file *store.File) error {
-	settings, err := table.DecodeYAML[inferencePerfSettings](file)
+	asGiven, err := table.DecodeYAML[inferencePerfSettings](file)
 	if err != nil {
 		return err
 	}
-	if r.settingsCut, err = endsWithinLine(file); !r.settingsCut {
-		r.settings = &settings
+	r.settings = &asGiven
+	ended, err := withoutOpenLine(file)
+	if err != nil || ended == file {
+		return err
 	}
+	sure, err := table.DecodeYAML[inferencePerfSettings](ended)
+	r.settings, r.settingsCut = &sure, !reflect.DeepEqual(sure, asGiven)
 	return err
 }
 
@@ -205,7 +211,7 @@ func (r *inferencePerfReport) newRun(summary *inferencePerfSummary) Run {
 		run.Declared = r.settings.setup()
 	}
 	if r.settingsCut {
-		run.Notes = append(run.Notes, openEndNote("config", "it"))
+		run.Notes = append(run.Notes, openEndNote("config", "that line"))
 	}
 	run.Declared.Run.Tool = "inference-perf"
 	if summary != nil {

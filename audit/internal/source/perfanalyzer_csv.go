@@ -50,12 +50,21 @@ func readPerfAnalyzerCSV(file *store.File) ([]Run, error) {
 	return runs, err
 }
 
-// perfAnalyzerOpenEnd leaves out a latency that stands in the last cell of a file that ends within a line.
+// perfAnalyzerOpenEnd leaves out the latency that ends a file within a line, unless it is the highest of its row, as
+// the last percentile is until it loses a digit.
 func perfAnalyzerOpenEnd(file *store.File, run *Run, column string) error {
+	latency := run.Declared.Reported.E2E
 	statistic, named := statisticNamed(strings.TrimSuffix(column, " latency"))
+	highest := len(latency) > 1
+	for _, other := range latency {
+		highest = highest && other.Value <= latency[statistic].Value
+	}
+	if !named || highest {
+		return nil
+	}
 	open, err := endsWithinLine(file)
-	if named && open {
-		delete(run.Declared.Reported.E2E, statistic)
+	if open {
+		delete(latency, statistic)
 		run.Notes = append(run.Notes, openEndNote("CSV", "its last latency"))
 	}
 	return err
