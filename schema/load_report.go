@@ -6,6 +6,8 @@ import (
 	"net/url"
 	"strconv"
 	"strings"
+
+	strictjson "github.com/go-json-experiment/json"
 )
 
 const reportMend = "Give a file that traceaudit check --format json wrote."
@@ -34,7 +36,8 @@ func ParseReport(path string, data []byte) (*Report, error) {
 		return nil, reportError(path, text, err)
 	}
 	var report Report
-	if err := json.Unmarshal(text, &report); err != nil {
+	// The schema tells letter cases apart, so a key in another one would get past it and replace a checked value.
+	if err := strictjson.Unmarshal(text, &report); err != nil {
 		return nil, file.errorf("not a report: %w. %s", err, reportMend)
 	}
 	return &report, nil

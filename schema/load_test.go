@@ -266,7 +266,7 @@ func TestParseReport(t *testing.T) {
 		t.Fatal(err)
 	}
 	text := string(stored)
-	for _, text := range []string{text, strings.Replace(text, "{", `{"added_later": 1,`, 1)} {
+	for _, text := range []string{text, strings.Replace(text, "{", `{"added_later": 1,`, 1), strings.TrimSuffix(text, "}") + `, "PASSED": true}`} {
 		if got, err := ParseReport("r.json", []byte(text)); err != nil || !reflect.DeepEqual(got, want) {
 			t.Errorf("got %+v, %v", got, err)
 		}
