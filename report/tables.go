@@ -79,7 +79,7 @@ func figureGrid(run *schema.Run, details bool) (g grid, hidden []schema.Figure) 
 		ranked := slices.Clone(figures)
 		slices.SortStableFunc(ranked, func(a, b schema.Figure) int { return interest(b) - interest(a) })
 		hidden = ranked[most-2:]
-		figures = slices.DeleteFunc(figures, func(f schema.Figure) bool { return slices.Contains(hidden, f) })
+		figures = slices.DeleteFunc(figures, func(f schema.Figure) bool { return !slices.Contains(ranked[:most-2], f) })
 	}
 	for _, f := range figures {
 		ours := unknown
