@@ -58,6 +58,42 @@ func TestLimitsNameTheirFlag(t *testing.T) {
 	}
 }
 
+func TestARowCannotHaveEndlessParts(t *testing.T) {
+	keys := func(n int, between string) string {
+		var text strings.Builder
+		for i := range n {
+			fmt.Fprintf(&text, `"k%d":0%s`, i, between)
+		}
+		return paced(3, 10).jsonl() + "{" + text.String() + `"e2e":1}`
+	}
+	const tooManyKeys = "here the file goes past the limit of 131,072 keys. If you trust it, raise --max-line."
+	for name, c := range map[string]struct{ text, want string }{
+		"cells":            {csvTrace(3) + strings.Repeat(",", 1<<20+1), "-:5: here the file goes past the limit of 1,048,576 cells in a row"},
+		"keys of a row":    {keys(1<<17, ","), "-:4: " + tooManyKeys},
+		"keys of the file": {keys(1<<17+1<<15, "}\n{"), tooManyKeys},
+	} {
+		wantRefusal(t, name, fromStdin(t, c.text, audit.Options{}), c.want)
+	}
+	if r := fromStdin(t, keys(1<<17-9, ","), audit.Options{}); len(r.Errors) > 0 {
+		t.Errorf("just within the limit: %v", r.Errors)
+	}
+}
+
+func TestAResultsTableHasFewerRowsThanATrace(t *testing.T) {
+	t.Chdir(evidence{
+		"t.csv": "name,goodput_rps\n" + strings.Repeat("a,1\n", 100_001),
+		"t.md":  "|name|goodput_rps|\n|-|-|\n" + strings.Repeat("|a|1|\n", 100_001),
+	}.write(t))
+	for _, name := range []string{"t.csv", "t.md"} {
+		for limit, want := range map[int64]string{0: "100,000 rows", 7: "7 rows"} {
+			c, err := audit.Compare(t.Context(), []string{name}, audit.CompareOptions{Options: audit.Options{Limits: audit.Limits{Rows: limit}}})
+			if must(t, err); len(c.Errors) != 1 || !strings.Contains(c.Errors[0].Message, "past the limit of "+want) {
+				t.Errorf("%s, limit %d: got %v", name, limit, c.Errors)
+			}
+		}
+	}
+}
+
 func TestAnArchivePastItsAllowanceIsRefusedWhole(t *testing.T) {
 	const expanded = 1 << 20
 	padded := paced(3, 10).jsonl() + strings.Repeat(strings.Repeat(" ", 1023)+"\n", 100)

@@ -19,7 +19,7 @@ import (
 // readPage gives the tables of a Markdown page, each named by its line and the heading above it. goldmark finds the
 // blocks, but its table extension is left out: it drops surplus cells in silence, and slows every start of the program.
 func readPage(f *store.File) (sheets []sheet, err error) {
-	page, err := f.ReadAll()
+	page, err := f.Narrowed(store.Limits{Line: longestPage}).ReadAll()
 	if err != nil {
 		return nil, err
 	}
@@ -32,6 +32,7 @@ func readPage(f *store.File) (sheets []sheet, err error) {
 		return textOf(spans.Parse(text.NewReader(source), links), source)
 	}
 	var afterFigures ast.Node
+	var widest, rows int
 	err = ast.Walk(blocks.Parse(text.NewReader(page), links), func(node ast.Node, entering bool) (ast.WalkStatus, error) {
 		if !entering || node.Type() != ast.TypeBlock || node.IsRaw() {
 			return ast.WalkContinue, nil
@@ -39,6 +40,10 @@ func readPage(f *store.File) (sheets []sheet, err error) {
 		lines := strings.Split(string(node.Lines().Value(page)), "\n")
 		switch top := headerAmong(lines); {
 		case top >= 0: // also in a heading, which is what a line of dashes makes of the table above it
+			widest, rows = max(widest, len(cellsOf(lines[top+1]))), rows+len(lines)-top-2
+			if limited := forColumns(f, widest); rows > limited.Rows() {
+				return ast.WalkStop, limited.TooManyRows(f.Path)
+			}
 			s, err := sheetOf(f.Path, heading, lineOf(node, page)+top, lines[top:], seen)
 			if sheets = append(sheets, s); s.figureColumns() > 0 && ast.IsParagraph(node) {
 				afterFigures = node.NextSibling()

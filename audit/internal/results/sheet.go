@@ -46,6 +46,16 @@ type row struct {
 	cells []string
 }
 
+// A table of results takes far more memory and time for each row than a trace does, so its limits are lower.
+const (
+	mostRows, mostCells = 100_000, 5_000_000
+	longestPage         = 4 << 20
+)
+
+func forColumns(f *store.File, n int) *store.File {
+	return f.Narrowed(store.Limits{Rows: int64(max(min(mostRows, mostCells/max(n, 1)), 1))})
+}
+
 func isPage(f *store.File) bool {
 	return slices.Contains([]string{".md", ".markdown"}, strings.ToLower(path.Ext(f.Path)))
 }
@@ -116,10 +126,10 @@ func readContainer(f *store.File) ([]sheet, error) {
 		return nil, err
 	}
 	fields := t.Fields()
-	rows, err := readTexts(t, fields)
+	t, rows, err := readTexts(f, fields)
 	if err == nil && len(rows.Late) > 0 {
 		fields = slices.Concat(fields, rows.Late)
-		rows, err = readTexts(t, fields)
+		t, rows, err = readTexts(f, fields)
 	}
 	if err != nil {
 		return nil, err
@@ -161,12 +171,17 @@ func columnOf(field table.Field) column {
 var wrappers = whole(`metrics|results?|figures|stats|summary|config|settings|params|parameters|conditions|setup`)
 
 // readTexts reads every field but the lists.
-func readTexts(t table.Table, fields []table.Field) (*table.Rows, error) {
+func readTexts(f *store.File, fields []table.Field) (table.Table, *table.Rows, error) {
+	t, err := table.Open(forColumns(f, len(fields)), 1)
+	if err != nil {
+		return nil, nil, err
+	}
 	var wants []table.Want
 	for _, field := range fields {
 		if !field.List {
 			wants = append(wants, table.Want{Path: field.Path, Kind: table.Text})
 		}
 	}
-	return t.Read(wants)
+	rows, err := t.Read(wants)
+	return t, rows, err
 }

@@ -24,7 +24,8 @@ type Limits struct {
 // The defaults. Those for rows, values and expansion grow with the bytes that are really stored: a small file can't
 // take much memory or time, and measurements never compress so well as to reach them.
 const (
-	defaultLine = 128 << 20
+	defaultLine               = 128 << 20
+	bytesPerCell, cellsPerKey = 128, 8
 
 	leastRows, mostRows = 12_000_000, 200_000_000
 	bytesPerRow         = 2
@@ -65,6 +66,12 @@ type Bounds struct {
 // Line is the most bytes in a line or a value.
 func (b Bounds) Line() int { return int(min(cmp.Or(b.limits.Line, defaultLine), math.MaxInt/2)) }
 
+// Width is the most delimiters in a row of delimited text. Each cell takes far more memory than the byte that opens it.
+func (b Bounds) Width() int { return max(b.Line(), defaultLine) / bytesPerCell }
+
+// Keys is the most keys in a row of JSON, and the most fields of its file.
+func (b Bounds) Keys() int { return b.Width() / cellsPerKey }
+
 // Rows is the most rows.
 func (b Bounds) Rows() int {
 	return int(min(cmp.Or(b.limits.Rows, min(max(b.stored/bytesPerRow, leastRows), mostRows)), math.MaxInt32))
@@ -91,6 +98,11 @@ var ErrLimit = errors.New("past the limit")
 func (b Bounds) TooLong(path string, line int) error {
 	return fmt.Errorf("%s:%d: this line or value is %w of %s. Write one request a line, or raise --max-line.",
 		path, line, ErrLimit, humanize.IBytes(uint64(b.Line())))
+}
+
+// TooWide refuses a row past Width or Keys.
+func TooWide(path string, line, limit int, parts string) error {
+	return fmt.Errorf("%s:%d: here the file goes %w of %s %s. If you trust it, raise --max-line.", path, line, ErrLimit, humanize.Comma(int64(limit)), parts)
 }
 
 // TooManyRows refuses a file past Rows or Lines.
@@ -130,6 +142,11 @@ func (f *File) Within(l Limits) *File {
 	limited := *f
 	limited.limits = l.clamped()
 	return &limited
+}
+
+// Narrowed returns the file with other defaults for a line and for rows. A limit that the user set stays.
+func (f *File) Narrowed(defaults Limits) *File {
+	return f.Within(Limits{Line: cmp.Or(f.limits.Line, defaults.Line), Rows: cmp.Or(f.limits.Rows, defaults.Rows), Expanded: f.limits.Expanded})
 }
 
 func (l Limits) clamped() Limits {

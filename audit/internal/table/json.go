@@ -138,7 +138,7 @@ func (t *jsonTable) scanAs(byLine bool, wants []Want, jobs, enough int) (*jsonSc
 	close(s.turn)
 	var workers sync.WaitGroup
 	for range min(int64(jobs), t.file.Size()/(chunkSize/16)+1) {
-		workers.Go(func() { s.work(newRowParser(t.file.Path, wants, &t.fields)) })
+		workers.Go(func() { s.work(newRowParser(t.file, wants, &t.fields)) })
 	}
 	workers.Wait()
 	if errors.Is(s.err, io.EOF) {

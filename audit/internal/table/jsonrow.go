@@ -32,8 +32,9 @@ type key struct {
 // rowParser decodes chunks of JSON rows into a batch.
 type rowParser struct {
 	*batch
-	path  string
-	known *fieldSet
+	path     string
+	mostKeys int
+	known    *fieldSet
 	// found holds the chunk's leaves that aren't known.
 	found []*key
 
@@ -41,6 +42,8 @@ type rowParser struct {
 	shapes []*shape
 	spans  []span
 	parses int
+	// keys counts those of the row being parsed.
+	keys int
 	// setIn holds the last row in which each column was set.
 	setIn []int
 
@@ -50,9 +53,11 @@ type rowParser struct {
 	unquoted        []byte
 }
 
-func newRowParser(path string, wants []Want, known *fieldSet) *rowParser {
-	return &rowParser{batch: newBatch(wants), path: path, known: known, setIn: make([]int, len(wants))}
+func newRowParser(f *store.File, wants []Want, known *fieldSet) *rowParser {
+	return &rowParser{batch: newBatch(wants), path: f.Path, mostKeys: f.Keys(), known: known, setIn: make([]int, len(wants))}
 }
+
+var errTooManyKeys = errors.New("too many keys")
 
 // syntaxError marks a line that isn't one JSON value.
 type syntaxError struct{ error }
@@ -85,6 +90,9 @@ func (p *rowParser) decode(c *chunk) error {
 
 func (p *rowParser) decodeRow(row []byte, line int) error {
 	row, err := p.locate(row)
+	if errors.Is(err, errTooManyKeys) {
+		return store.TooWide(p.path, line, p.mostKeys, "keys")
+	}
 	if err != nil {
 		cause := syntaxCause(err)
 		if err = fmt.Errorf("%s:%d: %w", p.path, line, cause); errors.Is(err, ErrCutOff) || errors.Is(err, errNotJSON) {
@@ -153,7 +161,7 @@ func (p *rowParser) start(text []byte) {
 
 func (p *rowParser) parse(row []byte) error {
 	p.start(row)
-	p.spans = p.spans[:0]
+	p.spans, p.keys = p.spans[:0], 0
 	p.parses++
 	if p.decoder.PeekKind() != '{' {
 		if err := p.decoder.SkipValue(); err != nil {
@@ -194,6 +202,9 @@ func (p *rowParser) parseMember(parent *key) error {
 	name, err := p.decoder.ReadValue()
 	if err != nil {
 		return err
+	}
+	if p.keys++; p.keys > p.mostKeys {
+		return errTooManyKeys
 	}
 	k := p.child(parent, p.text(name))
 	if k.parse == p.parses {

@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"github.com/traceaudit/traceaudit/audit/internal/contain"
+	"github.com/traceaudit/traceaudit/audit/internal/store"
 )
 
 // jsonScan is one pass over a file. Its workers take chunks in turn, decode them side by side, and add them in
@@ -63,6 +64,9 @@ func (s *jsonScan) join(p *rowParser, used int, end error) error {
 	}
 	for _, k := range p.found {
 		s.late.add(k.Field)
+	}
+	if len(s.late.list) > p.mostKeys {
+		return store.TooWide(p.path, s.lines.line(s.Count-1), p.mostKeys, "keys")
 	}
 	if end == nil && s.enough > 0 && s.Count >= s.enough {
 		return io.EOF

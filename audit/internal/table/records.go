@@ -23,6 +23,9 @@ type lineFeeder struct {
 	line, pending []byte
 	// fed counts the bytes of the current record.
 	fed int
+	// cells counts its delimiters, once it is long enough to have too many.
+	cells     int
+	delimiter []byte
 	// starts counts the records and the blank lines between them.
 	starts int64
 	bounds store.Bounds
@@ -32,7 +35,7 @@ type lineFeeder struct {
 	openEnded bool
 }
 
-var errTooManyLines = errors.New("too many lines")
+var errTooManyLines, errTooManyCells = errors.New("too many lines"), errors.New("too many cells")
 
 func (l *lineFeeder) Read(p []byte) (int, error) {
 	if len(l.pending) == 0 {
@@ -49,6 +52,11 @@ func (l *lineFeeder) Read(p []byte) (int, error) {
 		}
 		if l.fed += len(l.lines.Bytes()) + min(l.fed, 1); l.fed > l.bounds.Line() {
 			return 0, bufio.ErrTooLong
+		}
+		if l.fed > l.bounds.Width() {
+			if l.cells += bytes.Count(l.lines.Bytes(), l.delimiter); l.cells > l.bounds.Width() {
+				return 0, errTooManyCells
+			}
 		}
 		l.line = append(append(l.line[:0], l.lines.Bytes()...), '\n')
 		l.pending, l.foreign = l.line, l.foreign || !utf8.Valid(l.line)
@@ -101,7 +109,7 @@ type records struct {
 }
 
 func newRecords(path string, bounds store.Bounds, text io.Reader, delimiter rune) *records {
-	r := &records{path: path, feeder: lineFeeder{lines: bounds.Scanner(text), bounds: bounds}}
+	r := &records{path: path, feeder: lineFeeder{lines: bounds.Scanner(text), bounds: bounds, delimiter: []byte(string(delimiter))}}
 	r.feeder.lines.Split(r.feeder.split)
 	r.reader = newCSVReader(&r.feeder, delimiter)
 	return r
@@ -136,7 +144,7 @@ func (r *records) next() ([]string, error) {
 }
 
 func (r *records) read() ([]string, error) {
-	r.feeder.fed, r.feeder.foreign = 0, false
+	r.feeder.fed, r.feeder.cells, r.feeder.foreign = 0, 0, false
 	cells, err := r.reader.Read()
 	if err == nil {
 		r.line, _ = r.reader.FieldPos(0)
@@ -150,6 +158,9 @@ func (r *records) read() ([]string, error) {
 	}
 	if errors.Is(err, errTooManyLines) {
 		return nil, r.feeder.bounds.TooManyRows(r.path)
+	}
+	if errors.Is(err, errTooManyCells) {
+		return nil, store.TooWide(r.path, r.line+1, r.feeder.bounds.Width(), "cells in a row")
 	}
 	fault, ok := errors.AsType[*csv.ParseError](err)
 	if !ok {
