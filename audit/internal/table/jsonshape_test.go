@@ -20,7 +20,7 @@ func checkShape(t interface{ Fatalf(string, ...any) }, row string) {
 	if row = strings.TrimSpace(strings.ReplaceAll(row, "\n", "")); row == "" {
 		return
 	}
-	parsed, matched := newRowParser(store.FromBytes("f", nil), textWants, &fieldSet{}), newRowParser("f", textWants, &fieldSet{})
+	parsed, matched := newRowParser(store.FromBytes("f", nil), textWants, &fieldSet{}), newRowParser(store.FromBytes("f", nil), textWants, &fieldSet{})
 	parsed.root = &key{}
 	if err := matched.decode(&chunk{text: fmt.Appendf(nil, shapedRow, "0")}); err != nil || len(matched.shapes) != 1 {
 		t.Fatalf("no shape was learnt: %v", err)
