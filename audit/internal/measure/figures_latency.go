@@ -2,41 +2,12 @@ package measure
 
 import (
 	"cmp"
-	"maps"
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 
-	"github.com/traceaudit/traceaudit/audit/internal/trace"
 	"github.com/traceaudit/traceaudit/schema"
 )
-
-// statistic is "mean", "min", "max" or a percentile such as "p99.9".
-type statistic string
-
-// position is the statistic's place among the sorted values, as a share. A mean has none.
-func (s statistic) position() (float64, bool) {
-	switch s {
-	case "min":
-		return 0, true
-	case "max":
-		return 1, true
-	}
-	percent, err := strconv.ParseFloat(strings.TrimPrefix(string(s), "p"), 64)
-	return min(max(percent/100, 0), 1), err == nil
-}
-
-// inOrder lists reported statistics as people read them: the mean, then from least to greatest.
-func inOrder(figures map[string]schema.Stated) []string {
-	place := func(name string) float64 {
-		if p, ok := statistic(name).position(); ok {
-			return p
-		}
-		return -1
-	}
-	return slices.SortedFunc(maps.Keys(figures), func(a, b string) int { return cmp.Or(cmp.Compare(place(a), place(b)), cmp.Compare(a, b)) })
-}
 
 func timingOf(figure string) string {
 	name, _, _ := strings.Cut(figure, ".")
@@ -89,8 +60,11 @@ func (r *Run) latencyFigure(timing string, stat statistic, reported schema.State
 		return f
 	}
 	if g, value, how := r.findBasis(q, groups, r.tickOf(timing)); g != nil {
-		if g.misleading {
-			g, value, how = r.orHonest(q, groups, g, value, how)
+		// An honest basis within tolerance beats a misleading one, unless the tool is known to mix failures in.
+		if g.misleading && r.Habits.Covers != schema.OfEnded {
+			if honest, near, by := honestNear(q, groups, r.Limits.Figure); honest != nil {
+				g, value, how = honest, near, by
+			}
 		}
 		if f.Covers, f.Requests = g.covers, schema.Known(g.requests()); g.among > 0 {
 			f.Successes, f.Sent = g.requests(), g.among
@@ -168,87 +142,22 @@ func (r *Run) recomputable(timing string) bool {
 	return true
 }
 
-// orHonest returns an honest basis in place of a misleading one, if one comes within tolerance. A tool that is known
-// to mix failures in keeps its own.
-func (r *Run) orHonest(q question, groups []*group, g *group, value float64, how string) (*group, float64, string) {
-	for _, honest := range groups {
-		if honest.misleading || r.Habits.Covers == schema.OfEnded {
+// honestNear returns the first honest group that gives a figure within tolerance, or nil.
+func honestNear(q question, groups []*group, tolerance float64) (found *group, value float64, how string) {
+	for _, g := range groups {
+		if g.misleading {
 			continue
 		}
-		if near, by, ok := q.match(honest.sample(), r.Limits.Figure); ok {
-			return honest, near, by
+		if value, how, ok := q.match(g.sample(), tolerance); ok {
+			return g, value, how
 		}
 	}
-	return g, value, how
+	return nil, 0, ""
 }
 
 // harmless reports whether a tool's habit of mixing failures in leaves the figure about where an honest basis puts it.
 func (r *Run) harmless(q question, value float64, groups []*group) bool {
 	q.reported.Value = value
-	return slices.ContainsFunc(groups, func(g *group) bool {
-		if g.misleading {
-			return false
-		}
-		_, _, ok := q.match(g.sample(), r.Limits.Mixed)
-		return ok
-	})
-}
-
-// question asks whether a sample gives a reported statistic.
-type question struct {
-	stat       statistic
-	reported   schema.Stated
-	convention trace.Percentile
-	// rankSlack and slack are the tool's own error, in rank and in seconds.
-	rankSlack, slack float64
-}
-
-// convention places a percentile p among n sorted values.
-type convention struct {
-	name  string
-	place func(p, n float64) float64
-}
-
-// conventions starts with those of trace.Percentile, in its order. The rest are NumPy's and Python's others.
-var conventions = []convention{
-	{"nearest rank", func(p, n float64) float64 { return float64(rank(p, int(n))) }},
-	{"interpolated", func(p, n float64) float64 { return (n - 1) * p }},
-	{"index floor(n p)", func(p, n float64) float64 { return math.Floor(n*p + 1e-9) }},
-	{"rounded index", func(p, n float64) float64 { return math.Round((n - 1) * p) }},
-	{"lower neighbour", func(p, n float64) float64 { return math.Floor((n-1)*p + 1e-9) }},
-	{"higher neighbour", func(p, n float64) float64 { return math.Ceil((n-1)*p - 1e-9) }},
-	{"midpoint", func(p, n float64) float64 { return math.Floor((n-1)*p) + 0.5 }},
-	{"interpolated at (n + 1) p", func(p, n float64) float64 { return (n+1)*p - 1 }},
-	{"index floor(n p) - 1", func(p, n float64) float64 { return math.Floor(n*p+1e-9) - 1 }},
-}
-
-// own is the statistic by the tool's own convention.
-func (q question) own(s *sample) float64 {
-	if p, ok := q.stat.position(); ok {
-		return s.interpolated(conventions[q.convention].place(p, float64(s.len())))
-	}
-	return float64(s.mean())
-}
-
-func (q question) match(s *sample, tolerance float64) (value float64, how string, ok bool) {
-	if s.len() == 0 {
-		return 0, "", false
-	}
-	room := roundingOf(q.reported) + q.slack + tolerance*q.reported.Value
-	near := func(v float64) bool { return math.Abs(v-q.reported.Value) <= room }
-	if q.stat[0] != 'p' {
-		return q.own(s), "", near(q.own(s))
-	}
-	p, _ := q.stat.position()
-	n := float64(s.len())
-	for _, c := range append([]convention{conventions[q.convention]}, conventions...) {
-		if v := s.interpolated(c.place(p, n)); near(v) {
-			return v, ", " + c.name, true
-		}
-	}
-	if q.rankSlack > 0 {
-		low, high := s.interpolated((n-1)*(p-q.rankSlack)-1), s.interpolated((n-1)*(p+q.rankSlack)+1)
-		return q.own(s), ", within the tool's sketch error", q.reported.Value >= low-room && q.reported.Value <= high+room
-	}
-	return 0, "", false
+	honest, _, _ := honestNear(q, groups, r.Limits.Mixed)
+	return honest != nil
 }
