@@ -3,11 +3,13 @@ package schema
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"net/url"
 	"strconv"
 	"strings"
 
 	strictjson "github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 )
 
 const reportMend = "Give a file that traceaudit check --format json wrote."
@@ -37,7 +39,12 @@ func ParseReport(path string, data []byte) (*Report, error) {
 	}
 	var report Report
 	// The schema tells letter cases apart, so a key in another one would get past it and replace a checked value.
-	if err := strictjson.Unmarshal(text, &report); err != nil {
+	err = strictjson.Unmarshal(text, &report)
+	if fault, ok := errors.AsType[*jsontext.SyntacticError](err); ok && errors.Is(err, jsontext.ErrDuplicateName) {
+		file.Line = indexLines(text).at(int(fault.ByteOffset))
+		return nil, file.errorf("the key %q stands twice, so readers may differ on its value. %s", fault.JSONPointer, reportMend)
+	}
+	if err != nil {
 		return nil, file.errorf("not a report: %w. %s", err, reportMend)
 	}
 	return &report, nil
