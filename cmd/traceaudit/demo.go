@@ -14,7 +14,7 @@ import (
 	"github.com/traceaudit/traceaudit/fixtures"
 )
 
-const demoTour = `The worked cases are in %s. In that folder, try:
+const demoTour = `The worked cases are in the folder "%s". There, try:
 
   traceaudit check rl205                                 an overloaded run, reported too kindly
   traceaudit explain success-only-latency                what one of its findings means

@@ -119,7 +119,7 @@ type product struct {
 
 func (o *outputs) deliver(r *schema.Report) error {
 	return o.hand(product{
-		inputs: inputsOf(r), errors: r.Errors, passed: r.Passed, empty: len(r.Runs) == 0,
+		inputs: inputsOf(r), errors: r.Errors, passed: r.Passed, empty: len(r.Runs) == 0 && r.Shard == nil,
 		draw: func(w io.Writer, format report.Format, options report.Options) error {
 			return report.Write(w, r, format, options)
 		},
