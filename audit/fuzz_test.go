@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"io"
 	"maps"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -55,16 +57,21 @@ func checkSums(t testing.TB, c schema.Counts) {
 	}
 }
 
-// checkRenders writes a report in every format, and holds its JSON, which can have no NaN or Inf, against the schema.
-func checkRenders(t testing.TB, r *schema.Report) {
+// checkRenders writes a report in some formats, and holds its JSON, which can have no NaN or Inf, against the schema.
+func checkRenders(t testing.TB, r *schema.Report, formats ...report.Format) {
 	t.Helper()
 	var stored bytes.Buffer
 	must(t, report.Write(&stored, r, report.JSON, report.Options{}))
 	_, err := schema.ParseReport("report", stored.Bytes())
 	must(t, err)
-	for _, format := range report.Formats() {
+	for _, format := range formats {
 		must(t, report.Write(io.Discard, r, format, report.Options{Details: true}))
 	}
+}
+
+// oneOf lets a try's length pick its format, since all of them would take most of its time.
+func oneOf(formats []report.Format, text string) report.Format {
+	return formats[len(text)%len(formats)]
 }
 
 func addSeeds(f *testing.F, sets ...evidence) {
@@ -78,7 +85,7 @@ func addSeeds(f *testing.F, sets ...evidence) {
 // smallLimits keep each try quick.
 var smallLimits = audit.Options{Limits: audit.Limits{Line: 1 << 20, Rows: 100_000, Expanded: 8 << 20}}
 
-// FuzzCheck takes a tool's file or a trace to every format of report. Form feeds part it into the files of a folder,
+// FuzzCheck takes a tool's file or a trace to a report. Form feeds part it into the files of a folder,
 // of which one that starts with "#" is the config.
 func FuzzCheck(f *testing.F) {
 	tools := toolSamples(f)
@@ -100,8 +107,66 @@ func FuzzCheck(f *testing.F) {
 			}
 			text = folder.tarred(t)
 		}
-		checkRenders(t, fromStdin(t, text, smallLimits))
+		checkRenders(t, fromStdin(t, text, smallLimits), oneOf(report.Formats(), text))
 	})
+}
+
+// FuzzStored draws, merges and compares a stored report, which may have been edited.
+func FuzzStored(f *testing.F) {
+	for _, text := range []string{vllmSummary, evidence{"t.csv": csvTrace(12), "audit.yaml": constant10 + "\nreported: {e2e: {p50: 9s}}"}.tarred(f)} {
+		stored, err := json.Marshal(fromStdin(f, text, audit.Options{}))
+		must(f, err)
+		f.Add(string(stored))
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		r, err := schema.ParseReport("report", []byte(text))
+		if err != nil {
+			return
+		}
+		for _, format := range report.Formats() {
+			must(t, report.Write(io.Discard, r, format, report.Options{Details: true}))
+		}
+		if merged, err := audit.Merge(r); err == nil && len(merged.Runs) > len(r.Runs) {
+			t.Fatalf("%d runs merge into %d", len(r.Runs), len(merged.Runs))
+		}
+		checkComparison(t, "-", text)
+	})
+}
+
+// FuzzResults compares the rows of a results table. One that starts with "#" is a Markdown page.
+func FuzzResults(f *testing.F) {
+	for _, seed := range []string{
+		"# Results\n\n|System|Rate (req/s)|Goodput (req/s)|TTFT p99 (ms)|\n|-|-:|-|-|\n|**A**|8|7.5|250 ± 4|\n|[B](x)|8|OOM|1,200.5|\n|Total||7.5||\n",
+		"system,concurrency,throughput,unit,p99 latency (s),error rate (%),reproduced\nA,4,2,req/s,1.5,0,yes\nA,4,2.2,req/s,1.4,1,no\nB,4,3,TIME,2,0,\n",
+		`[{"name": "A", "config": {"model": "m"}, "metrics": {"goodput_rps": 2, "ttftP99Ms": 30}}]`,
+	} {
+		f.Add(seed)
+	}
+	page := filepath.Join(f.TempDir(), "t.md")
+	f.Fuzz(func(t *testing.T, text string) {
+		if !strings.HasPrefix(text, "#") {
+			checkComparison(t, "-", text)
+			return
+		}
+		must(t, os.WriteFile(page, []byte(text), 0o600))
+		checkComparison(t, page, "")
+	})
+}
+
+func checkComparison(t *testing.T, path, stdin string) {
+	t.Helper()
+	opts := audit.CompareOptions{Options: smallLimits}
+	opts.Stdin, opts.Jobs = strings.NewReader(stdin), 1
+	c, err := audit.Compare(t.Context(), []string{path}, opts)
+	must(t, err)
+	for _, e := range c.Errors {
+		if strings.Contains(e.Message, contain.ErrBug.Error()) {
+			t.Fatal(e.Message)
+		}
+	}
+	for _, format := range report.ComparisonFormats() {
+		must(t, report.WriteComparison(io.Discard, c, format, report.Options{Details: true}))
+	}
 }
 
 // FuzzPacked reads archives and compressed files.

@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/traceaudit/traceaudit/audit"
+	"github.com/traceaudit/traceaudit/report"
 	"github.com/traceaudit/traceaudit/schema"
 )
 
@@ -178,7 +179,7 @@ func TestExtremeValuesGiveASoundReport(t *testing.T) {
 		} {
 			opts := audit.Options{Set: strings.Fields(settings)}
 			if _, err := schema.ParseSettings(opts.Set); err == nil {
-				checkRenders(t, fromStdin(t, text, opts))
+				checkRenders(t, fromStdin(t, text, opts), report.Formats()...)
 			} else if !strings.HasPrefix(err.Error(), "--set") {
 				t.Errorf("%s: %v", settings, err)
 			}
