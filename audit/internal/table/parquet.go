@@ -6,8 +6,6 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/parquet-go/parquet-go/format"
-
 	"github.com/traceaudit/traceaudit/audit/internal/store"
 )
 
@@ -20,7 +18,7 @@ type parquetTable struct {
 
 type parquetGroup struct {
 	firstRow, rows int
-	chunks         []format.ColumnChunk
+	chunks         []parquetChunk
 }
 
 func openParquet(f *store.File, jobs int) (Table, error) {
@@ -53,7 +51,8 @@ func (t *parquetTable) load(file *io.SectionReader) error {
 			return err
 		}
 	}
-	if int64(t.rows) != footer.NumRows {
+	// Early releases of the Rust writer leave the total at 0.
+	if footer.NumRows != 0 && footer.NumRows != int64(t.rows) {
 		return errors.New("its row groups don't add up to its row count")
 	}
 	return nil

@@ -6,11 +6,44 @@ import (
 	"errors"
 	"io"
 
-	"github.com/parquet-go/parquet-go/encoding/thrift"
 	"github.com/parquet-go/parquet-go/format"
 )
 
-func readParquetFooter(file *io.SectionReader) (*format.FileMetaData, error) {
+// parquetFooter and its parts hold the members of the format's FileMetaData that we use. parquet-go's own types
+// refuse a key with no value, which the format allows.
+type parquetFooter struct {
+	Schema    []format.SchemaElement `thrift:"2,required"`
+	NumRows   int64                  `thrift:"3,required"`
+	RowGroups []parquetRowGroup      `thrift:"4,required"`
+	Metadata  []parquetKeyValue      `thrift:"5,optional"`
+}
+
+type parquetKeyValue struct {
+	Key   string `thrift:"1,required"`
+	Value string `thrift:"2,optional"`
+}
+
+type parquetRowGroup struct {
+	Columns []parquetChunk `thrift:"1,required"`
+	NumRows int64          `thrift:"3,required"`
+}
+
+type parquetChunk struct {
+	FilePath          string           `thrift:"1,optional"`
+	MetaData          parquetChunkMeta `thrift:"3,optional"`
+	EncryptedMetaData []byte           `thrift:"9,optional"`
+}
+
+type parquetChunkMeta struct {
+	Type                 format.Type             `thrift:"1,required"`
+	Codec                format.CompressionCodec `thrift:"4,required"`
+	NumValues            int64                   `thrift:"5,required"`
+	TotalCompressedSize  int64                   `thrift:"7,required"`
+	DataPageOffset       int64                   `thrift:"9,required"`
+	DictionaryPageOffset int64                   `thrift:"11,optional"`
+}
+
+func readParquetFooter(file *io.SectionReader) (*parquetFooter, error) {
 	const tailSize = 8
 	tail, err := readRange(file, nil, file.Size()-tailSize, tailSize)
 	switch {
@@ -26,7 +59,7 @@ func readParquetFooter(file *io.SectionReader) (*format.FileMetaData, error) {
 	if err != nil {
 		return nil, err
 	}
-	footer := new(format.FileMetaData)
+	footer := new(parquetFooter)
 	if _, err := decodeThrift(encoded, footer); err != nil {
 		return nil, errors.New("its footer is malformed")
 	}
@@ -34,32 +67,3 @@ func readParquetFooter(file *io.SectionReader) (*format.FileMetaData, error) {
 }
 
 const errEncrypted = unsupportedError("the data is encrypted. Ask for a copy that is not.")
-
-// decodeThrift returns how many bytes the value took.
-func decodeThrift[T any](encoded []byte, into *T) (int, error) {
-	// A struct takes up to some hundred bytes of memory. No writer stores its structs in fewer than these, on average.
-	const leastStructSize, spareStructs = 6, 1024
-	reader := &boundedThrift{new(thrift.CompactProtocol).NewReaderFromBytes(encoded), len(encoded), len(encoded)/leastStructSize + spareStructs}
-	err := thrift.NewDecoder(reader).Decode(into)
-	return reader.BytesRead(), err
-}
-
-// thriftReader lets the interface be embedded although it has a method of its own name.
-type thriftReader = thrift.Reader
-
-// boundedThrift refuses a list that is longer than its input, which the decoder would allocate unseen.
-type boundedThrift struct {
-	thriftReader
-	size, structsLeft int
-}
-
-func (r *boundedThrift) ReadList() (thrift.List, error) {
-	list, err := r.thriftReader.ReadList()
-	if list.Type == thrift.STRUCT {
-		r.structsLeft -= max(int(list.Size), 0)
-	}
-	if err == nil && (int(list.Size) > r.size-r.BytesRead() || r.structsLeft < 0) {
-		return thrift.List{}, errOverclaims
-	}
-	return list, err
-}

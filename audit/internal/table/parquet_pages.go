@@ -40,7 +40,7 @@ type chunkReader struct {
 var errRowsDiffer = errors.New("its pages don't hold the rows that its footer states")
 
 // read passes each data page of a chunk to fill.
-func (r *chunkReader) read(column *parquetColumn, chunk *format.ColumnChunk, firstRow, rows int, fill filler) error {
+func (r *chunkReader) read(column *parquetColumn, chunk *parquetChunk, firstRow, rows int, fill filler) error {
 	if err := r.start(column, chunk); err != nil {
 		return err
 	}
@@ -69,10 +69,10 @@ func (r *chunkReader) read(column *parquetColumn, chunk *format.ColumnChunk, fir
 	return nil
 }
 
-func (r *chunkReader) start(column *parquetColumn, chunk *format.ColumnChunk) error {
+func (r *chunkReader) start(column *parquetColumn, chunk *parquetChunk) error {
 	meta := &chunk.MetaData
 	switch {
-	case len(chunk.EncryptedColumnMetadata) > 0:
+	case len(chunk.EncryptedMetaData) > 0:
 		return errEncrypted
 	case chunk.FilePath != "":
 		return unsupportedError("its data lies in another file. Name the data files, not their summary.")

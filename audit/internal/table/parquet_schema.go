@@ -1,9 +1,6 @@
 package table
 
 import (
-	"encoding/base64"
-	"errors"
-
 	"github.com/parquet-go/parquet-go/deprecated"
 	"github.com/parquet-go/parquet-go/format"
 
@@ -19,8 +16,8 @@ type parquetColumn struct {
 	maxRepetition, maxDefinition byte
 }
 
-func parquetColumns(footer *format.FileMetaData) ([]parquetColumn, error) {
-	durations, err := embeddedDurations(footer.KeyValueMetadata)
+func parquetColumns(footer *parquetFooter) ([]parquetColumn, error) {
+	durations, err := embeddedDurations(footer.Metadata)
 	if err != nil {
 		return nil, err
 	}
@@ -31,21 +28,6 @@ func parquetColumns(footer *format.FileMetaData) ([]parquetColumn, error) {
 		}
 	}
 	return walk.columns, nil
-}
-
-// embeddedDurations gives the unit of each duration by its path. Parquet has no such type: Arrow's writers store
-// plain integers, and keep the unit in their own schema among the file's metadata.
-func embeddedDurations(metadata []format.KeyValue) (map[string]trace.Nanos, error) {
-	for _, entry := range metadata {
-		if entry.Key == "ARROW:schema" {
-			message, err := base64.StdEncoding.DecodeString(entry.Value)
-			if err != nil {
-				return nil, errors.New("its Arrow schema is malformed")
-			}
-			return scanArrowSchema(flatRoot(unframed(message)).table(messageHeader))
-		}
-	}
-	return nil, nil
 }
 
 // parquetSchemaWalk consumes a schema, which is stored depth first.

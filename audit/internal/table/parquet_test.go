@@ -8,6 +8,7 @@ import (
 	"io"
 	"reflect"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 
@@ -16,6 +17,7 @@ import (
 	"github.com/parquet-go/parquet-go/format"
 	"github.com/pierrec/lz4/v4"
 
+	"github.com/traceaudit/traceaudit/audit/internal/store"
 	"github.com/traceaudit/traceaudit/audit/internal/trace"
 )
 
@@ -79,9 +81,94 @@ func TestParquetAcrossPagesGroupsAndJobs(t *testing.T) {
 	}
 }
 
+// withFooter returns a copy of a file with its footer changed. Optional members that are zero are left out.
+func withFooter(t *testing.T, data []byte, change func(*parquetFooter)) []byte {
+	t.Helper()
+	start := len(data) - 8 - int(binary.LittleEndian.Uint32(data[len(data)-8:]))
+	var footer parquetFooter
+	if _, err := decodeThrift(data[start:], &footer); err != nil {
+		t.Fatal(err)
+	}
+	change(&footer)
+	encoded, err := thrift.Marshal(new(thrift.CompactProtocol), &footer)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return append(binary.LittleEndian.AppendUint32(append(data[:start:start], encoded...), uint32(len(encoded))), "PAR1"...)
+}
+
+func TestParquetFootersThatAreOddButSound(t *testing.T) {
+	data, want := parquetRows(t, 10)
+	for name, change := range map[string]func(*parquetFooter){
+		"a key with no value": func(f *parquetFooter) { f.Metadata = []parquetKeyValue{{Key: "checked"}} },
+		"no total of rows":    func(f *parquetFooter) { f.NumRows = 0 },
+		"an empty row group": func(f *parquetFooter) {
+			f.RowGroups = slices.Insert(f.RowGroups, 0, parquetRowGroup{Columns: make([]parquetChunk, len(parquetRowWants))})
+		},
+	} {
+		rows, err := readBinary("t.parquet", withFooter(t, data, change), 1, parquetRowWants...)
+		if err != nil || !reflect.DeepEqual(rows.Columns, want) {
+			t.Errorf("%s: wrong columns, or %v", name, err)
+		}
+	}
+}
+
+// The format grows by new members, and lets a writer append one of its own to any struct.
+func TestUnknownMembersOfParquetMetadataArePassedOver(t *testing.T) {
+	encoded, err := thrift.Marshal(new(thrift.CompactProtocol), &struct {
+		Key       string `thrift:"1,required"`
+		Extension string `thrift:"900,required"`
+	}{"checked", "by a later writer"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	var entry parquetKeyValue
+	if n, err := decodeThrift(encoded, &entry); err != nil || n != len(encoded) || entry.Key != "checked" {
+		t.Errorf("got %+v from %d of %d bytes, %v", entry, n, len(encoded), err)
+	}
+}
+
+func TestSparksIntervalsAreMicroseconds(t *testing.T) {
+	type timing struct {
+		Wait int64 `parquet:"wait"`
+	}
+	type row struct {
+		E2E    int64   `parquet:"e2e"`
+		Plain  int64   `parquet:"plain"`
+		Timing timing  `parquet:"timing"`
+		Gaps   []int64 `parquet:"gaps,list"`
+	}
+	var file bytes.Buffer
+	err := parquet.Write(&file, []row{{2500, 3, timing{40}, []int64{7}}}, parquet.KeyValueMetadata(sparkSchemaKey, `{"type": "struct", "fields": [
+		{"name": "e2e", "type": "interval day to second", "nullable": false, "metadata": {}}, {"name": "plain", "type": "long"},
+		{"name": "timing", "type": {"type": "struct", "fields": [{"name": "wait", "type": "interval second"}]}},
+		{"name": "gaps", "type": {"type": "array", "elementType": "interval minute to second", "containsNull": false}}]}`))
+	if err != nil {
+		t.Fatal(err)
+	}
+	const s, us = trace.Second, trace.Microsecond
+	rows, err := readBinary("t.parquet", file.Bytes(), 1, Want{Path: "e2e", Kind: Duration, Unit: s}, Want{Path: "plain", Kind: Duration, Unit: s},
+		Want{Path: "timing.wait", Kind: Duration, Unit: s}, Want{Path: "gaps", Kind: Durations, Unit: s})
+	want := []Column{
+		{Times: trace.Times{2500 * us}}, {Times: trace.Times{3 * s}}, {Times: trace.Times{40 * us}},
+		{Lists: trace.Lists{Values: []trace.Nanos{7 * us}, Ends: []uint32{1}}},
+	}
+	if err != nil || !reflect.DeepEqual(rows.Columns, want) {
+		t.Errorf("got %+v, %v", rows, err)
+	}
+}
+
+func TestAnEncryptedFooterIsNamedAsSuch(t *testing.T) {
+	if _, err := Open(store.FromBytes("t.parquet", []byte("PARE\x01\x02\x02\x00\x00\x00PARE")), 1); !errors.Is(err, errEncrypted) {
+		t.Errorf("got %v", err)
+	}
+	if _, err := Open(store.FromBytes("t.csv", []byte("PARENT,e2e\na,1\n")), 1); err != nil {
+		t.Errorf("a text that begins alike: %v", err)
+	}
+}
+
 func TestParquetFooterThatLies(t *testing.T) {
 	data, _ := parquetRows(t, 10)
-	start := len(data) - 8 - int(binary.LittleEndian.Uint32(data[len(data)-8:]))
 	for _, c := range []struct {
 		fileRows, groupRows int64
 		cause               string
@@ -91,17 +178,8 @@ func TestParquetFooterThatLies(t *testing.T) {
 		{11, 11, "don't hold the rows"},
 		{9, 9, "don't hold the rows"},
 	} {
-		var footer format.FileMetaData
-		if _, err := decodeThrift(data[start:], &footer); err != nil {
-			t.Fatal(err)
-		}
-		footer.NumRows, footer.RowGroups[0].NumRows = c.fileRows, c.groupRows
-		encoded, err := thrift.Marshal(new(thrift.CompactProtocol), &footer)
-		if err != nil {
-			t.Fatal(err)
-		}
-		forged := binary.LittleEndian.AppendUint32(append(data[:start:start], encoded...), uint32(len(encoded)))
-		if _, err := readBinary("t.parquet", append(forged, "PAR1"...), 1, parquetRowWants...); err == nil || !strings.Contains(err.Error(), c.cause) {
+		forged := withFooter(t, data, func(f *parquetFooter) { f.NumRows, f.RowGroups[0].NumRows = c.fileRows, c.groupRows })
+		if _, err := readBinary("t.parquet", forged, 1, parquetRowWants...); err == nil || !strings.Contains(err.Error(), c.cause) {
 			t.Errorf("%+v: got %v", c, err)
 		}
 	}
@@ -119,7 +197,7 @@ func TestAPageOfMillionsOfNulls(t *testing.T) {
 		t.Fatal(err)
 	}
 	page = append(page, levels...)
-	chunk := format.ColumnChunk{MetaData: format.ColumnMetaData{NumValues: rows, TotalCompressedSize: int64(len(page))}}
+	chunk := parquetChunk{MetaData: parquetChunkMeta{NumValues: rows, TotalCompressedSize: int64(len(page))}}
 	for limit, want := range map[int]error{rows: nil, rows - 1: errOverclaims} {
 		reader := chunkReader{file: io.NewSectionReader(bytes.NewReader(page), 0, int64(len(page))), mostRows: limit}
 		if err := reader.read(&parquetColumn{maxDefinition: 1}, &chunk, 0, rows, func(*valueRun, int) error { return nil }); !errors.Is(err, want) {
@@ -131,8 +209,22 @@ func TestAPageOfMillionsOfNulls(t *testing.T) {
 func TestAFooterOfEmptyStructsIsRefusedUnread(t *testing.T) {
 	const structs, schemaList, longListOfStructs = 100_000, 0x29, 0xfc
 	footer := append(binary.AppendUvarint([]byte{schemaList, longListOfStructs}, structs), make([]byte, structs)...)
-	if _, err := decodeThrift(footer, new(format.FileMetaData)); !errors.Is(err, errOverclaims) {
+	if _, err := decodeThrift(footer, new(parquetFooter)); !errors.Is(err, errOverclaims) {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestEndlessNestingInAFooterIsRefused(t *testing.T) {
+	// Each begins with a member that the format doesn't have: a struct, a list or a set.
+	for name, nested := range map[string]string{
+		"structs":          "\xfc" + strings.Repeat("\x1c", 1000),
+		"lists of structs": "\xf9" + strings.Repeat("\x2c\x00\x19", 1000),
+		"lists":            "\xf9" + strings.Repeat("\x19", 1000),
+		"sets":             "\xfa" + strings.Repeat("\x1a", 1000),
+	} {
+		if _, err := decodeThrift([]byte(nested), new(parquetFooter)); !errors.Is(err, errMalformed) {
+			t.Errorf("%s: got %.200v", name, err)
+		}
 	}
 }
 

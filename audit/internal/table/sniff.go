@@ -57,7 +57,7 @@ func lookAtContainer(f *store.File) (*Sniff, error) {
 	}
 	s := &Sniff{Head: head, file: f, names: map[string]bool{}}
 	switch {
-	case hasPrefix(head, "PAR1"):
+	case hasPrefix(head, "PAR1"), hasPrefix(head, "PARE") && bytes.IndexByte(head, 0) >= 0: // The second is encrypted.
 		s.Container = Parquet
 	case hasPrefix(head, "ARROW1"), hasPrefix(head, "\xff\xff\xff\xff"):
 		s.Container = Arrow
