@@ -29,7 +29,7 @@ func aiperfCommand(line commandLine) (schema.Config, bool) {
 	run.Declared.Workload = dataset.workload()
 	run.Declared.System.Model = args.fixedText("", "m", "model", "model-names")
 	run.Declared.Run.Timeout = positive[schema.Seconds](args.number("", "request-timeout-seconds"))
-	addAIPerfSLOs(&run, args.pairs("goodput"))
+	addGoodputLimits(&run, args.pairs("goodput"))
 	return run.Declared, true
 }
 

@@ -2,9 +2,7 @@ package source
 
 import (
 	"cmp"
-	"maps"
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json"
@@ -118,8 +116,8 @@ func (s *aiperfSettings) declare(run *Run, seen *aiperfSeen) aiperfLoad {
 	declared.System.Model = strings.Join(models, ", ")
 	dataset := s.dataset()
 	declared.Workload = dataset.workload()
-	addAIPerfSLOs(run, s.SLOs)
-	addAIPerfSLOs(run, s.Input.SLOs)
+	addGoodputLimits(run, s.SLOs)
+	addGoodputLimits(run, s.Input.SLOs)
 
 	phases := s.measuredPhases(run)
 	if len(phases) != 1 {
@@ -183,28 +181,4 @@ func (d *aiperfDataset) thinkTime(turns float64) schema.Optional[schema.Seconds]
 		return schema.Optional[schema.Seconds]{}
 	}
 	return schema.Known(schema.Seconds(delay * (turns - 1) / turns))
-}
-
-// addAIPerfSLOs declares the limits behind the goodput. Each is in the unit in which its metric is shown.
-func addAIPerfSLOs(run *Run, limits map[string]looseNumber) {
-	slo := &run.Declared.SLO
-	tighten := func(limit *schema.Optional[schema.Seconds], seconds float64) {
-		*limit = schema.Known(min(schema.Seconds(seconds), limit.Or(schema.Seconds(seconds))))
-	}
-	for _, metric := range slices.Sorted(maps.Keys(limits)) {
-		limit, stated := positive[float64](limits[metric].Number).Get()
-		switch {
-		case !stated:
-		case metric == "request_latency":
-			tighten(&slo.E2E, limit/1000)
-		case metric == "time_to_first_token" || metric == "ttft":
-			tighten(&slo.TTFT, limit/1000)
-		case metric == "inter_token_latency":
-			tighten(&slo.TPOT, limit/1000)
-		case metric == "output_token_throughput_per_user": // 1 / inter_token_latency, at least
-			tighten(&slo.TPOT, 1/limit)
-		default:
-			excuse(&run.Habits, "AIPerf's goodput also has a limit on something other than ttft, tpot and e2e", "goodput")
-		}
-	}
 }

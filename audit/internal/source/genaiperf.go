@@ -134,7 +134,8 @@ func (s *genaiPerfSummary) run() Run {
 
 func (s *genaiPerfSummary) addRows(run *Run, e *perfAnalyzerExperiment) {
 	run.Trace, run.Columns, run.Notes = e.Trace, e.Columns, append(run.Notes, e.Notes...)
-	if run.Declared.Arrival.Mode == "" {
+	// The settings don't tell a replayed payload file from one sent at a concurrency of 1. A replay's export has no load.
+	if mode := run.Declared.Arrival.Mode; mode == "" || mode == schema.Schedule && e.Declared.Arrival.Concurrency.Is(1) {
 		run.Declared.Arrival = e.Declared.Arrival
 	}
 	if e.Trace == nil {

@@ -18,20 +18,28 @@ func genaiPerfCommand(line commandLine) (schema.Config, bool) {
 	if at := slices.Index(args, "--"); at >= 0 {
 		args, passed = args[:at], args[at+1:]
 	}
-	declared := schema.Config{
-		System: schema.System{Model: args.fixedText("", "m", "model")},
-		SLO:    genaiPerfSLO(args.pairs("goodput", "g")),
-	}
+	var run Run
+	addGoodputLimits(&run, args.pairs("goodput", "g"))
+	declared := run.Declared
+	declared.System.Model = args.fixedText("", "m", "model")
 	if first == "analyze" || first == "config" { // The sweep or the file holds the load.
 		return declared, true
 	}
 	declared.Arrival = genaiPerfArrival(args, passed)
-	declared.Arrival.Requests = positiveTotal(slices.Concat(args, passed).number("", "request-count", "num-requests"))
+	counted := slices.Concat(args, passed)
+	if namesPayload(args) { // The tool then keeps its own count from Perf Analyzer.
+		counted = passed
+	}
+	declared.Arrival.Requests = positiveTotal(counted.number("", "request-count", "num-requests"))
 	declared.Workload.OutputTokens = positiveTotal(args.number("", "output-tokens-mean", "osl"))
 	if !args.has("input-file", "input-dataset") {
 		declared.Workload.InputTokens = positiveTotal(args.number("550", "synthetic-input-tokens-mean", "isl"))
 	}
 	return declared, true
+}
+
+func namesPayload(args commandLine) bool {
+	return strings.HasPrefix(args.text("", "input-file"), "payload:")
 }
 
 func genaiPerfArrival(args, passed commandLine) schema.Arrival {
@@ -40,7 +48,7 @@ func genaiPerfArrival(args, passed commandLine) schema.Arrival {
 		return perfAnalyzerArrival(append(commandLine{"--async"}, passed...))
 	case args.has("session-concurrency"):
 		return schema.Arrival{Mode: schema.Closed, Concurrency: positiveTotal(args.number("", "session-concurrency"))}
-	case args.has("fixed-schedule") || strings.HasPrefix(args.text("", "input-file"), "payload:"):
+	case args.has("fixed-schedule") || namesPayload(args) && !args.has("concurrency", "request-rate"):
 		return schema.Arrival{Mode: schema.Schedule}
 	case args.has("request-rate"):
 		return schema.Arrival{Mode: schema.Open, Rate: positive[schema.Rate](args.number("", "request-rate")), Pattern: perfAnalyzerPattern(passed)}

@@ -46,9 +46,18 @@ type genaiPerfSettings struct {
 }
 
 type genaiPerfLoad struct {
-	Concurrency looseNumber `json:"concurrency"`
-	Rate        looseNumber `json:"request_rate"`
-	Sessions    looseNumber `json:"session_concurrency"`
+	Concurrency looseNumber    `json:"concurrency"`
+	Rate        looseNumber    `json:"request_rate"`
+	Sessions    looseNumber    `json:"session_concurrency"`
+	Schedule    genaiPerfNamed `json:"fixed_schedule"`
+}
+
+// genaiPerfNamed is a setting that has no value, and holds by being named.
+type genaiPerfNamed bool
+
+func (n *genaiPerfNamed) UnmarshalJSONFrom(in *jsontext.Decoder) error {
+	*n = true
+	return in.SkipValue()
 }
 
 type genaiPerfLength struct {
@@ -91,7 +100,8 @@ func (s *genaiPerfSettings) source() string {
 func (s *genaiPerfSettings) declare(run *Run) {
 	declared := &run.Declared
 	declared.System.Model = cmp.Or(strings.Join(slices.Concat(s.Model.value, s.Models.value), ", "), s.ModelName.value)
-	declared.SLO = cmp.Or(genaiPerfSLO(s.Input.Goodput.value), genaiPerfSLO(s.Goodput.value))
+	addGoodputLimits(run, s.Input.Goodput.value)
+	addGoodputLimits(run, s.Goodput.value)
 	// A sweep's summaries all hold the settings that it started from.
 	if strings.EqualFold(s.Subcommand.value, "analyze") {
 		return
@@ -111,18 +121,15 @@ func (s *genaiPerfSettings) declare(run *Run) {
 	}
 }
 
-// arrival names the load. A payload file with no sessions is replayed at its own times, whatever concurrency stands.
-func (l genaiPerfLoad) arrival(replayed bool) schema.Arrival {
+// arrival names the load. Until May 2025 a payload file with no sessions was replayed at its own times, with the
+// concurrency left at its default of 1. Since then it runs at whatever load is set.
+func (l genaiPerfLoad) arrival(payload bool) schema.Arrival {
 	if sessions := positiveTotal(l.Sessions.Number); sessions.IsKnown() {
 		return schema.Arrival{Mode: schema.Closed, Concurrency: sessions}
 	}
-	if replayed {
+	set := perfAnalyzerRun(l.Concurrency.Number, l.Rate.Number).Declared.Arrival
+	if bool(l.Schedule) || payload && (set.Mode == "" || set.Concurrency.Is(1)) {
 		return schema.Arrival{Mode: schema.Schedule}
 	}
-	return perfAnalyzerRun(l.Concurrency.Number, l.Rate.Number).Declared.Arrival
-}
-
-// genaiPerfSLO reads the limits of --goodput.
-func genaiPerfSLO(limits map[string]looseNumber) schema.SLO {
-	return sloInMillis(limits, "time_to_first_token", "inter_token_latency", "request_latency")
+	return set
 }

@@ -79,11 +79,38 @@ func TestGenAIPerfLoads(t *testing.T) {
 		`"concurrency": null, "request_rate": 2.5`:                                                         {Mode: schema.Open, Rate: schema.Known[schema.Rate](2.5)},
 		`"perf_analyzer": {"stimulus": {"request_rate": 3}}, "input": {"goodput": ""}`:                     {Mode: schema.Open, Rate: schema.Known[schema.Rate](3)},
 		`"perf_analyzer": {"stimulus": {"concurrency": 1}}, "input": {"prompt_source": "payload"}`:         {Mode: schema.Schedule},
+		`"perf_analyzer": {"stimulus": {"concurrency": 16}}, "input": {"prompt_source": "payload"}`:        {Mode: schema.Closed, Concurrency: schema.Known(16)},
+		`"perf_analyzer": {"stimulus": {"request_rate": 3}}, "input": {"prompt_source": "payload"}`:        {Mode: schema.Open, Rate: schema.Known[schema.Rate](3)},
+		`"perf_analyzer": {"stimulus": {"fixed_schedule": ""}}, "input": {"prompt_source": "file"}`:        {Mode: schema.Schedule},
 		`"perf_analyzer": {"stimulus": {"session_concurrency": 4}}, "input": {"prompt_source": "payload"}`: {Mode: schema.Closed, Concurrency: schema.Known(4)},
 		`"perf_analyzer": {"stimulus": {"concurrency": 1}}, "subcommand": "analyze"`:                       {},
 	} {
 		wantSame(t, settings, toolRun(t, &genaiPerfFormat, genaiPerfText(`"input_config": {`+settings+"}")).Declared.Arrival, want)
 	}
+}
+
+func TestGenAIPerfsExportTellsWhetherAPayloadWasReplayed(t *testing.T) {
+	summary := genaiPerfText(`"input_config": {"perf_analyzer": {"stimulus": {"concurrency": 1}}, "input": {"prompt_source": "payload"}}`)
+	for load, want := range map[string]schema.Arrival{
+		`"mode": "concurrency", "value": 1`:    {Mode: schema.Closed, Concurrency: schema.Known(1)},
+		`"mode": "request_rate", "value": 0.0`: {Mode: schema.Schedule},
+	} {
+		export := `{"experiments": [{"experiment": {` + load + `},
+			"requests": [{"timestamp": 5, "request_inputs": {"payload": ""}, "response_timestamps": [9]}]}]}`
+		wantSame(t, load, toolRun(t, &genaiPerfFormat, export, summary).Declared.Arrival, want)
+	}
+}
+
+func TestGenAIPerfGoodputLimits(t *testing.T) {
+	limited := func(limits string) Run {
+		return toolRun(t, &genaiPerfFormat, genaiPerfText(`"input_config": {"input": {"goodput": {`+limits+"}}}"))
+	}
+	speed := limited(`"output_token_throughput_per_user": 20`)
+	wantSame(t, "a least speed", speed.Declared.SLO, schema.SLO{TPOT: schema.Known[schema.Seconds](0.05)})
+	wantSame(t, "it can be checked", speed.Habits.Unverifiable["goodput"], "")
+	other := limited(`"request_latency": 250, "time_to_second_token": 10`)
+	wantSame(t, "the limit that we have", other.Declared.SLO, schema.SLO{E2E: schema.Known[schema.Seconds](0.25)})
+	wantSame(t, "the other is excused", other.Habits.Unverifiable["goodput"] != "", true)
 }
 
 func TestGenAIPerfKeepsAnotherLoadsExportApart(t *testing.T) {
@@ -119,6 +146,8 @@ func TestTritonAndMLPerfCommands(t *testing.T) {
 		"genai-perf profile -m a --request-rate 5 --request-count 90":                {Mode: schema.Open, Rate: rate(5), Pattern: schema.Constant, Requests: n(90)},
 		"genai-perf profile -m a --request-rate 5 -- --request-distribution poisson": {Mode: schema.Open, Rate: rate(5), Pattern: schema.Poisson},
 		"genai-perf profile -m a --input-file payload:x.jsonl":                       {Mode: schema.Schedule},
+		"genai-perf -m a --input-file payload:x --concurrency 4 --request-count 9":   {Mode: schema.Closed, Concurrency: n(4)},
+		"perf_analyzer -m a --request-rate-range=40 --max-threads 2 --streaming":     {Mode: schema.Open, Rate: rate(40), Pattern: schema.Constant},
 		"genai-perf config -f x.yaml":                                                {},
 		"perf_analyzer -m a":                                                         {Mode: schema.Closed, Concurrency: n(1)},
 		"perf_analyzer -m a --concurrency-range 8:8":                                 {Mode: schema.Closed, Concurrency: n(8)},

@@ -111,7 +111,9 @@ func (s *inferencePerfSettings) arrival(stage inferencePerfStage) schema.Arrival
 	}
 	if arrival.Mode == schema.Open {
 		arrival.Rate, arrival.Pattern = positive[schema.Rate](stage.Rate.Number), schema.Poisson
-		if n := float64(arrival.Rate.Or(0)) * positive[float64](stage.Duration.Number).Or(0); n >= 1 && n < math.MaxInt32 && !s.Data.Trace {
+		// With no workers it sends until the time is up, and not a set number.
+		counted := !bool(s.Data.Trace) && !total(s.Load.Workers.Number).Is(0)
+		if n := float64(arrival.Rate.Or(0)) * positive[float64](stage.Duration.Number).Or(0); counted && n >= 1 && n < math.MaxInt32 {
 			arrival.Requests = schema.Known(int(n))
 		}
 	}

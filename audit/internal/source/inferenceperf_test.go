@@ -137,6 +137,7 @@ func TestInferencePerfFigures(t *testing.T) {
 func TestInferencePerfCommand(t *testing.T) {
 	const stage = ` --load.stages '[{"rate": 5, "duration": 60}]'`
 	for line, want := range map[string]schema.Arrival{
+		"inference-perf --load.num_workers 0" + stage:                                      {Mode: schema.Open, Rate: schema.Known[schema.Rate](5), Pattern: schema.Poisson},
 		"inference-perf" + stage:                                                           {Mode: schema.Open, Rate: schema.Known[schema.Rate](5), Pattern: schema.Poisson, Requests: schema.Known(300)},
 		"inference-perf --config_file c.yaml" + stage:                                      {},
 		`inference-perf --load.stages '[{"rate": 5}, {"rate": 6}]'`:                        {Mode: schema.Open},

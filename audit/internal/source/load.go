@@ -2,7 +2,9 @@ package source
 
 import (
 	"fmt"
+	"maps"
 	"math"
+	"slices"
 
 	"github.com/traceaudit/traceaudit/audit/internal/table"
 	"github.com/traceaudit/traceaudit/schema"
@@ -65,4 +67,28 @@ func sloInMillis(limits map[string]looseNumber, ttft, tpot, e2e string) schema.S
 		return schema.Optional[schema.Seconds]{}
 	}
 	return schema.SLO{TTFT: seconds(ttft), TPOT: seconds(tpot), E2E: seconds(e2e)}
+}
+
+// addGoodputLimits declares the --goodput of AIPerf or GenAI-Perf. Each limit is in the unit in which its metric is shown.
+func addGoodputLimits(run *Run, limits map[string]looseNumber) {
+	slo := &run.Declared.SLO
+	tighten := func(limit *schema.Optional[schema.Seconds], seconds float64) {
+		*limit = schema.Known(min(schema.Seconds(seconds), limit.Or(schema.Seconds(seconds))))
+	}
+	for _, metric := range slices.Sorted(maps.Keys(limits)) {
+		limit, stated := positive[float64](limits[metric].Number).Get()
+		switch {
+		case !stated:
+		case metric == "request_latency":
+			tighten(&slo.E2E, limit/1000)
+		case metric == "time_to_first_token" || metric == "ttft":
+			tighten(&slo.TTFT, limit/1000)
+		case metric == "inter_token_latency":
+			tighten(&slo.TPOT, limit/1000)
+		case metric == "output_token_throughput_per_user": // 1 / inter_token_latency, at least
+			tighten(&slo.TPOT, 1/limit)
+		default:
+			excuse(&run.Habits, "the tool's goodput also has a limit on something other than ttft, tpot and e2e", "goodput")
+		}
+	}
 }

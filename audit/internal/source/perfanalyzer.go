@@ -125,7 +125,8 @@ func perfAnalyzerArrival(args commandLine) schema.Arrival {
 			Pattern: perfAnalyzerPattern(args),
 		}
 		// A synchronous thread waits for its answer. The default number of threads differs between releases.
-		if !args.has("async", "a") {
+		// A stream is asynchronous, unless it is of a method that the line names.
+		if !args.has("async", "a") && (!args.has("streaming") || args.has("grpc-method")) {
 			arrival.Concurrency = positiveTotal(args.number("", "max-threads"))
 		}
 		return arrival
