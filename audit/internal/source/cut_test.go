@@ -52,5 +52,7 @@ func TestAConfigMayEndOnALineOfNoUse(t *testing.T) {
 			"config.yaml": config, "stage_0_lifecycle_metrics.json": inferencePerfText(2, `, "requested_rate": 1`),
 		})[0]
 	}
-	wantSame(t, "run", stage(inferencePerfConfig+"tokenizer: null"), stage(inferencePerfConfig))
+	for _, end := range []string{"tokenizer: null", "storage: {\n  path: out\n}"} {
+		wantSame(t, end, stage(inferencePerfConfig+end), stage(inferencePerfConfig))
+	}
 }

@@ -141,9 +141,11 @@ func (r *inferencePerfReport) readSettings(file *store.File) error {
 	if err != nil || ended == file {
 		return err
 	}
-	sure, err := table.DecodeYAML[inferencePerfSettings](ended)
-	r.settings, r.settingsCut = &sure, !reflect.DeepEqual(sure, asGiven)
-	return err
+	// Where the text doesn't parse without its last line, that line closes a bracket or a quote, and so is whole.
+	if sure, err := table.DecodeYAML[inferencePerfSettings](ended); err == nil {
+		r.settings, r.settingsCut = &sure, !reflect.DeepEqual(sure, asGiven)
+	}
+	return nil
 }
 
 func (r *inferencePerfReport) readSummaries(files Files) error {

@@ -98,7 +98,7 @@ func (r *vllmResult) count(run *Run, completed int) {
 	case counted && !stated:
 		sent = schema.Known(completed + lost)
 		planned = sent
-	case counted && completed+lost < n:
+	case counted && completed+lost < n && r.showsFewer(n):
 		sent = schema.Known(completed + lost)
 		run.Habits.RescalesSchedule = false // It ends at sent / rate.
 		run.Notes = append(run.Notes, "Fewer requests are counted than num_prompts asks for, so the rest count as never sent. "+
@@ -112,12 +112,43 @@ func (r *vllmResult) count(run *Run, completed int) {
 	run.Habits.DropsFailures = !sent.IsKnown() && r.Errors == nil
 }
 
-// mayBatch reports whether --random-batch-size, which the file doesn't record, may have put several prompts in a
-// request. Two or more to a request leave at most half as many requests.
+// showsFewer reports whether more than the counts says that under n requests were sent: the rows, or a run that ended
+// before the last of them was due.
+func (r *vllmResult) showsFewer(n int) bool {
+	if r.Errors != nil {
+		return len(r.Errors) < n
+	}
+	// Releases that write "failed" stretch their schedule to last n / rate.
+	lasted, paced := r.shareOfSchedule(n)
+	return paced && lasted < 1-scheduleSlack
+}
+
+const scheduleSlack = 0.02
+
+// shareOfSchedule is the run's duration over the time that n requests take at its rate.
+func (r *vllmResult) shareOfSchedule(n int) (share float64, known bool) {
+	share = positive[float64](r.Duration).Or(0) * positive[float64](r.Rate).Or(0) / float64(n)
+	return share, share > 0 && r.Ramp == ""
+}
+
+// mayBatch reports whether --random-batch-size, which the file doesn't record, seems to have put several prompts in a
+// request. Failures leave few completed requests too, but seldom just as many as whole batches make.
 func (r *vllmResult) mayBatch(completed int) bool {
 	prompts := total(r.Prompts).Or(0)
-	oneEach := completed > 0 && total(r.Sequences).Is(completed)
-	return vllmPools(r.Backend) && !oneEach && prompts > 1 && max(completed, len(r.Errors)) <= (prompts+1)/2
+	requests := max(completed+total(r.Failed).Or(0), len(r.Errors))
+	if !vllmPools(r.Backend) || completed == 0 || prompts < 2 || requests > (prompts+1)/2 {
+		return false
+	}
+	if sequences, counted := total(r.Sequences).Get(); counted {
+		return sequences > completed
+	}
+	// Batches of two end in half the time. A run that took its schedule's time and little more sent every prompt alone.
+	const halfway, drained = 0.75, 1.2
+	if lasted, paced := r.shareOfSchedule(prompts); paced && lasted < drained {
+		return lasted < halfway
+	}
+	size := (prompts + requests - 1) / requests
+	return (prompts+size-1)/size == requests
 }
 
 // vllmPools reports whether a backend asks for embeddings or scores, and so for no tokens.

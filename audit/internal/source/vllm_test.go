@@ -86,6 +86,7 @@ func TestVLLMCounts(t *testing.T) {
 	for members, want := range map[string]schema.Counts{
 		`"num_prompts": 9, "completed": 7`:               {Dispatched: n(9), Success: n(7), Failed: n(2)},
 		`"num_prompts": 9, "completed": 7, "failed": 2`:  {Dispatched: n(9), Success: n(7), Failed: n(2)},
+		`"num_prompts": 9, "completed": 7, "failed": 0`:  {Dispatched: n(9), Success: n(7), Failed: n(0)},
 		`"num_prompts": -1, "completed": 7, "failed": 1`: {Dispatched: n(8), Success: n(7), Failed: n(1)},
 		`"num_prompts": 5, "completed": 7`:               {Dispatched: n(5), Success: n(7)},
 		`"completed": 7`:                                 {Success: n(7)},
@@ -99,15 +100,21 @@ func TestVLLMCounts(t *testing.T) {
 
 func TestVLLMSendsFewerRequestsThanPrompts(t *testing.T) {
 	n, unknown := schema.Known[int], schema.Optional[int]{}
-	const pooling = `"backend": "openai-embeddings", `
+	const pooling, atOnce = `"backend": "openai-embeddings", `, `"request_rate": "inf", "duration": 3, `
+	const halfTime, fullTime = `"request_rate": 1, "duration": 50.3, `, `"request_rate": 1, "duration": 100.3, `
 	for members, want := range map[string]struct{ planned, sent, failed schema.Optional[int] }{
-		`"completed": 5, "failed": 1`:                          {n(8), n(6), n(1)},
-		pooling + `"completed": 4`:                             {unknown, unknown, unknown},
-		pooling + `"completed": 5`:                             {n(8), n(8), n(3)},
-		pooling + `"completed": 2, "total_input_sequences": 8`: {unknown, unknown, unknown},
-		pooling + `"completed": 2, "total_input_sequences": 2`: {n(8), n(8), n(6)},
+		halfTime + `"completed": 49, "failed": 1`:                         {n(100), n(50), n(1)},
+		fullTime + `"completed": 49, "failed": 1`:                         {n(100), n(100), n(1)},
+		pooling + halfTime + `"completed": 49`:                            {unknown, unknown, unknown},
+		pooling + fullTime + `"completed": 50`:                            {n(100), n(100), n(50)},
+		pooling + atOnce + `"completed": 34`:                              {unknown, unknown, unknown},
+		pooling + atOnce + `"completed": 40`:                              {n(100), n(100), n(60)},
+		pooling + atOnce + `"completed": 0`:                               {n(100), n(100), n(100)},
+		pooling + atOnce + `"completed": 50, "failed": 50`:                {n(100), n(100), n(50)},
+		pooling + atOnce + `"completed": 24, "total_input_sequences": 96`: {unknown, unknown, unknown},
+		pooling + atOnce + `"completed": 25, "total_input_sequences": 25`: {n(100), n(100), n(75)},
 	} {
-		run := toolRun(t, &vllmFormat, vllmText(`"num_prompts": 8, `+members))
+		run := toolRun(t, &vllmFormat, `{"num_prompts": 100, `+members+"}")
 		wantSame(t, members+": planned", run.Declared.Arrival.Requests, want.planned)
 		wantSame(t, members+": sent", run.Declared.Reported.Counts.Dispatched, want.sent)
 		wantSame(t, members+": failed", run.Declared.Reported.Counts.Failed, want.failed)
