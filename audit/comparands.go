@@ -1,7 +1,6 @@
 package audit
 
 import (
-	"cmp"
 	"fmt"
 	"io"
 	"os"
@@ -84,11 +83,7 @@ func (in *comparands) addReport(file *store.File, head *table.Sniff) error {
 	if head.Has("verdict", "by") {
 		return fmt.Errorf("%s: this is a comparison. Name its inputs instead.", file.Path)
 	}
-	// Parsing a report takes many times its length in memory, so a small compressed one gets less than a line's worth.
-	const leastLength, fairRatio = 8 << 20, 100
-	limits := in.limits
-	limits.Line = cmp.Or(limits.Line, max(leastLength, fairRatio*file.Size()))
-	data, err := file.Within(limits).ReadAll()
+	data, err := file.ReadAll()
 	if err != nil {
 		return err
 	}

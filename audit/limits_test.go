@@ -144,7 +144,7 @@ func TestConfigsCannotMultiplyAnArchive(t *testing.T) {
 func TestASmallReportCannotExpandFar(t *testing.T) {
 	text := gzipped(t, `{"version": 1, "tool_version": "", "passed": true, "x": [`+strings.Repeat("0,", 5<<20)+"0]}")
 	c, err := audit.Compare(t.Context(), []string{"-"}, audit.CompareOptions{Options: audit.Options{Stdin: strings.NewReader(text)}})
-	if must(t, err); len(c.Errors) != 1 || !strings.Contains(c.Errors[0].Message, "past the limit of 8.0 MiB") {
+	if must(t, err); len(c.Errors) != 1 || !strings.Contains(c.Errors[0].Message, "past the limit of 2 million values") {
 		t.Errorf("got %v", c.Errors)
 	}
 }

@@ -12,17 +12,6 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v5"
 )
 
-// firstFault picks the earliest fault in the file. The validator's own order is that of a Go map.
-func firstFault(err error, lineOf func(pointer string) int) (*jsonschema.ValidationError, bool) {
-	all := faults(err)
-	if len(all) == 0 {
-		return nil, false
-	}
-	return slices.MinFunc(all, func(a, b *jsonschema.ValidationError) int {
-		return cmp.Or(cmp.Compare(lineOf(a.InstanceLocation), lineOf(b.InstanceLocation)), compareFaults(a, b))
-	}), true
-}
-
 func compareFaults(a, b *jsonschema.ValidationError) int {
 	return cmp.Or(cmp.Compare(a.InstanceLocation, b.InstanceLocation), cmp.Compare(a.KeywordLocation, b.KeywordLocation))
 }

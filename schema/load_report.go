@@ -4,15 +4,20 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"net/url"
-	"strconv"
+	"slices"
 	"strings"
 
 	strictjson "github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+	"github.com/santhosh-tekuri/jsonschema/v5"
 )
 
 const reportMend = "Give a file that traceaudit check --format json wrote."
+
+// mostReportValues bounds one run, and all that stands outside the runs. The validator needs about 100 bytes for each.
+const mostReportValues = 2_000_000
 
 // ParseReport reads a JSON report and checks it against its JSON Schema. Keys that it does not know are ignored,
 // so that a later release may add some. The path is for messages.
@@ -21,67 +26,134 @@ func ParseReport(path string, data []byte) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	file := Location{Path: path}
 	if len(bytes.TrimSpace(text)) == 0 {
-		return nil, file.errorf("the file is empty. %s", reportMend)
+		return nil, Location{Path: path}.errorf("the file is empty. %s", reportMend)
 	}
 	if err := checkJSON(path, text); err != nil {
 		return nil, err
 	}
-	var instance any
-	decoder := json.NewDecoder(bytes.NewReader(text))
-	decoder.UseNumber()
-	if err := decoder.Decode(&instance); err != nil {
-		return nil, file.errorf("not a report: %w. %s", err, reportMend)
+	stored := storedReport{path, text}
+	if err := stored.check(); err != nil {
+		return nil, err
 	}
-	if err := reportSchema().Validate(instance); err != nil {
-		return nil, reportError(path, text, err)
-	}
-	var report Report
 	// The schema tells letter cases apart, so a key in another one would get past it and replace a checked value.
-	err = strictjson.Unmarshal(text, &report)
-	if fault, ok := errors.AsType[*jsontext.SyntacticError](err); ok && errors.Is(err, jsontext.ErrDuplicateName) {
-		file.Line = indexLines(text).at(int(fault.ByteOffset))
-		return nil, file.errorf("the key %q stands twice, so readers may differ on its value. %s", fault.JSONPointer, reportMend)
-	}
-	if err != nil {
-		return nil, file.errorf("not a report: %w. %s", err, reportMend)
+	var report Report
+	if err := strictjson.Unmarshal(text, &report); err != nil {
+		return nil, stored.unreadable(err)
 	}
 	return &report, nil
 }
 
-// reportError reads the report again for its lines, which a sound one has no need of.
-func reportError(path string, text []byte, invalid error) error {
-	root, err := parseJSON(path, text)
-	if err != nil {
-		return err
-	}
-	if err := checkVersion(path, root); err != nil {
-		return err
-	}
-	fault, ok := firstFault(invalid, func(pointer string) int { return locate(root, pointer).line })
-	if !ok {
-		return Location{Path: path}.errorf("not a report: %w. %s", invalid, reportMend)
-	}
-	cause := fault.Message
-	if fault.InstanceLocation != "" {
-		cause = strings.ReplaceAll(fault.InstanceLocation[1:], "/", ".") + ": " + cause
-	}
-	return Location{path, locate(root, fault.InstanceLocation).line}.errorf("not a report: %s. %s", cause, reportMend)
+// storedReport is a report's text, which is known to be JSON.
+type storedReport struct {
+	path string
+	text []byte
 }
 
-// locate follows a JSON Pointer as far as it leads.
-func locate(n *node, pointer string) *node {
-	for _, token := range strings.Split(pointer, "/")[1:] {
-		key, _ := url.PathUnescape(token)
-		next := n.child(key)
-		if i, err := strconv.Atoi(key); err == nil && n.kind == listNode && i < len(n.children) {
-			next = n.children[i]
-		}
-		if next == nil {
+// check gives the validator one run at a time, and then the rest.
+func (s storedReport) check() error {
+	d := jsontext.NewDecoder(bytes.NewBuffer(s.text))
+	if d.PeekKind() != '{' {
+		return Location{s.path, 1}.errorf("not a report: it is no JSON object. %s", reportMend)
+	}
+	var runsFault error
+	rest := []byte("{")
+	_, err := d.ReadToken()
+	for err == nil && d.PeekKind() == '"' {
+		var name, value jsontext.Value
+		if name, err = d.ReadValue(); err != nil {
 			break
 		}
-		n = next
+		rest = append(append(rest, name...), ':')
+		switch key := string(name); {
+		case key == `"runs"` && d.PeekKind() == '[':
+			value = jsontext.Value("[]")
+			runsFault, err = s.checkRuns(d)
+		case key == `"version"`:
+			value, err = d.ReadValue()
+			if later := s.checkVersion(value, d); later != nil {
+				return later
+			}
+		default:
+			value, err = d.ReadValue()
+		}
+		rest = append(append(rest, value...), ',')
 	}
-	return n
+	if err != nil {
+		return s.unreadable(err)
+	}
+	if err := s.validate(append(bytes.TrimSuffix(rest, []byte(",")), '}'), reportSchema(), ""); err != nil {
+		return err
+	}
+	return runsFault
 }
+
+func (s storedReport) checkVersion(value jsontext.Value, d *jsontext.Decoder) error {
+	version := &node{key: "version", text: string(value), line: s.lineAt(d.InputOffset())}
+	return checkVersion(s.path, &node{children: []*node{version}})
+}
+
+// checkRuns reads on past the first run with a fault, since a later version, which may stand below, would explain it.
+func (s storedReport) checkRuns(d *jsontext.Decoder) (fault, err error) {
+	rule := itemsOf(resolved(reportSchema().Properties["runs"]))
+	_, err = d.ReadToken()
+	for i := 0; err == nil && d.PeekKind() != ']'; i++ {
+		var run jsontext.Value
+		if run, err = d.ReadValue(); err == nil && fault == nil {
+			fault = s.validate(run, rule, fmt.Sprint("/runs/", i))
+		}
+	}
+	if err == nil {
+		_, err = d.ReadToken()
+	}
+	return fault, err
+}
+
+// validate checks the part of the report that a JSON Pointer names.
+func (s storedReport) validate(part []byte, rule *jsonschema.Schema, pointer string) error {
+	if bytes.Count(part, []byte(",")) > mostReportValues {
+		return Location{Path: s.path}.errorf("a part of the report is past the limit of 2 million values. %s", reportMend)
+	}
+	var instance any
+	decoder := json.NewDecoder(bytes.NewReader(part))
+	decoder.UseNumber()
+	if err := decoder.Decode(&instance); err != nil {
+		return s.unreadable(err)
+	}
+	if err := rule.Validate(instance); err != nil {
+		return s.firstFault(err, pointer)
+	}
+	return nil
+}
+
+// firstFault words the earliest fault in the file. The validator's own order is that of a Go map.
+func (s storedReport) firstFault(invalid error, under string) error {
+	all, causes := faults(invalid), map[jsontext.Pointer]string{}
+	slices.SortFunc(all, compareFaults)
+	for _, fault := range slices.Backward(all) {
+		pointer, _ := url.PathUnescape(under + fault.InstanceLocation)
+		causes[jsontext.Pointer(pointer)] = fault.Message
+	}
+	for d := jsontext.NewDecoder(bytes.NewBuffer(s.text)); ; {
+		if _, err := d.ReadToken(); err != nil {
+			return s.unreadable(invalid)
+		}
+		pointer := d.StackPointer()
+		if cause, found := causes[pointer]; found {
+			if pointer != "" {
+				cause = strings.ReplaceAll(string(pointer[1:]), "/", ".") + ": " + cause
+			}
+			return Location{s.path, s.lineAt(d.InputOffset())}.errorf("not a report: %s. %s", cause, reportMend)
+		}
+	}
+}
+
+func (s storedReport) unreadable(err error) error {
+	if fault, ok := errors.AsType[*jsontext.SyntacticError](err); ok && errors.Is(err, jsontext.ErrDuplicateName) {
+		return Location{s.path, s.lineAt(fault.ByteOffset)}.errorf("the key %q stands twice, so readers may differ on its value. %s",
+			fault.JSONPointer, reportMend)
+	}
+	return Location{Path: s.path}.errorf("not a report: %w. %s", err, reportMend)
+}
+
+func (s storedReport) lineAt(offset int64) int { return 1 + bytes.Count(s.text[:offset], []byte("\n")) }

@@ -273,8 +273,12 @@ func TestParseReport(t *testing.T) {
 	}
 	before, _, _ := strings.Cut(text, `"note"`)
 	for text, want := range map[string]string{
-		"":        "r.json: the file is empty.",
-		"{}":      "r.json:1: not a report: missing properties",
+		"":   "r.json: the file is empty.",
+		"{}": "r.json:1: not a report: missing properties",
+		"[]": "r.json:1: not a report: it is no JSON object.",
+		`{"runs": [{}],` + "\n" + `"version": 2}`: "r.json:2: version is 2",
+		`{"a": 1,` + "\n" + `"a": 2}`:             `r.json:2: the key "/a" stands twice`,
+		strings.Replace(text, `"runs": [`, `"runs": [[`+strings.Repeat("0,", mostReportValues+1)+"0],", 1): "r.json: a part of the report is past the limit",
 		text[:30]: "r.json:3: not valid JSON",
 		strings.Replace(text, `"version": 1`, `"version": 2`, 1): "r.json:2: version is 2",
 		strings.Replace(text, `"note"`, `"fatal"`, 1):            fmt.Sprintf("r.json:%d: not a report: runs.0.findings.0.severity:", strings.Count(before, "\n")+1),

@@ -105,6 +105,8 @@ func plainText(path string, data []byte) ([]byte, error) {
 		unmarked = unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)
 	case !utf8.Valid(data):
 		unmarked = charmap.Windows1252
+	case !bytes.HasPrefix(data, []byte("\ufeff")) && !bytes.ContainsAny(data, "\r\x00"):
+		return data, nil // A large report is spared three copies.
 	}
 	text, _, err := transform.Bytes(unicode.BOMOverride(unmarked.NewDecoder()), data)
 	if err != nil || bytes.IndexByte(text, 0) >= 0 {

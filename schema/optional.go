@@ -3,6 +3,8 @@ package schema
 import (
 	"bytes"
 	"encoding/json"
+
+	strictjson "github.com/go-json-experiment/json"
 )
 
 // Optional holds a value that may be unknown. Its zero value is unknown, and is null in JSON.
@@ -53,7 +55,7 @@ func (o *Optional[T]) UnmarshalJSON(data []byte) error {
 	if bytes.Equal(data, []byte("null")) {
 		return nil
 	}
-	if err := json.Unmarshal(data, &o.value); err != nil {
+	if err := strictjson.Unmarshal(data, &o.value); err != nil {
 		return err
 	}
 	o.known = true

@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	strictjson "github.com/go-json-experiment/json"
 )
 
 // Seconds is a duration. A config may write it with a unit, as in 200ms.
@@ -145,7 +147,7 @@ func (s *Stated) UnmarshalJSON(data []byte) error {
 	}
 	text, quoted := unquote(data)
 	if !quoted && strings.HasPrefix(text, "{") {
-		return json.Unmarshal(data, (*statedObject)(s))
+		return strictjson.Unmarshal(data, (*statedObject)(s))
 	}
 	for _, parse := range []parser{parseDuration, parseRate, parseShare} {
 		if a, err := parse(text); err == nil {
@@ -163,5 +165,5 @@ func (c *Column) UnmarshalJSON(data []byte) error {
 		return nil
 	}
 	type fields Column
-	return json.Unmarshal(data, (*fields)(c))
+	return strictjson.Unmarshal(data, (*fields)(c))
 }

@@ -14,10 +14,10 @@ import (
 	"github.com/traceaudit/traceaudit/schema"
 )
 
-// A report is parsed whole, so a small gzipped one must not expand to the size that a large one may have.
+// A report is held whole, so a small gzipped one must not expand to the size that a large one may have.
 const (
 	largestReport                  = 2 << 30
-	leastGunzipped, gunzippedRatio = 8 << 20, 100
+	leastGunzipped, gunzippedRatio = 128 << 20, 400
 )
 
 // loadReport also returns the report's JSON. The path - is standard input.

@@ -17,7 +17,7 @@ func TestASmallGzipIsNoLargeReport(t *testing.T) {
 	if err := errors.Join(err, w.Close(), os.WriteFile("r.json.gz", packed.Bytes(), 0o600)); err != nil {
 		t.Fatal(err)
 	}
-	const want = "r.json.gz: the report is past the limit of 8.0 MiB. If you trust it, decompress it first."
+	const want = "r.json.gz: the report is past the limit of 128 MiB. If you trust it, decompress it first."
 	if _, _, err := loadReport("r.json.gz"); fmt.Sprint(err) != want {
 		t.Errorf("got %v", err)
 	}

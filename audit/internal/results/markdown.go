@@ -19,7 +19,7 @@ import (
 // readPage gives the tables of a Markdown page, each named by its line and the heading above it. goldmark finds the
 // blocks, but its table extension is left out: it drops surplus cells in silence, and slows every start of the program.
 func readPage(f *store.File) (sheets []sheet, err error) {
-	page, err := f.Narrowed(store.Limits{Line: longestPage}).ReadAll()
+	page, err := f.ReadAll()
 	if err != nil {
 		return nil, err
 	}

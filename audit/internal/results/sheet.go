@@ -47,13 +47,10 @@ type row struct {
 }
 
 // A table of results takes far more memory and time for each row than a trace does, so its limits are lower.
-const (
-	mostRows, mostCells = 100_000, 5_000_000
-	longestPage         = 4 << 20
-)
+const mostRows, mostCells = 100_000, 5_000_000
 
 func forColumns(f *store.File, n int) *store.File {
-	return f.Narrowed(store.Limits{Rows: int64(max(min(mostRows, mostCells/max(n, 1)), 1))})
+	return f.WithDefaultRows(int64(max(min(mostRows, mostCells/max(n, 1)), 1)))
 }
 
 func isPage(f *store.File) bool {

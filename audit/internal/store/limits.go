@@ -144,9 +144,11 @@ func (f *File) Within(l Limits) *File {
 	return &limited
 }
 
-// Narrowed returns the file with other defaults for a line and for rows. A limit that the user set stays.
-func (f *File) Narrowed(defaults Limits) *File {
-	return f.Within(Limits{Line: cmp.Or(f.limits.Line, defaults.Line), Rows: cmp.Or(f.limits.Rows, defaults.Rows), Expanded: f.limits.Expanded})
+// WithDefaultRows returns the file under another limit on rows, unless the user has set one.
+func (f *File) WithDefaultRows(n int64) *File {
+	limits := f.limits
+	limits.Rows = cmp.Or(limits.Rows, n)
+	return f.Within(limits)
 }
 
 func (l Limits) clamped() Limits {

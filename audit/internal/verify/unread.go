@@ -18,11 +18,10 @@ import (
 // know, and those in another letter case. Another reader may show their values, and no audit would have checked them.
 // For the same reason it refuses a key that stands twice.
 func Unread(text io.Reader, parsed *schema.Report) ([]diff.Difference, error) {
-	file, err := store.Limits{}.FromReader("the report", text)
-	if err != nil {
-		return nil, err
+	data, err := io.ReadAll(text)
+	if err == nil {
+		data, err = store.FromBytes("the report", data).ReadAll() // It may be in UTF-16, or have a byte order mark.
 	}
-	data, err := file.ReadAll()
 	if err != nil {
 		return nil, err
 	}
