@@ -44,7 +44,7 @@ func TestLimitsNameTheirFlag(t *testing.T) {
 	for name, c := range map[string]struct{ text, want string }{
 		"a JSON line":         {lines + `{"prompt": "` + long, line},
 		"a CSV line":          {csvTrace(3) + long, line},
-		"a quoted cell":       {csvTrace(3) + `"x` + strings.Repeat("\n", 2<<20), line},
+		"a quoted cell":       {csvTrace(3) + `"x` + strings.Repeat("xyz\n", 1<<19), line},
 		"a tool's string":     {strings.TrimSuffix(vllmSummary, "}") + `, "x": "` + long, line},
 		"gzip":                {gzipped(t, padded+padded), expanded},
 		"zstd":                {zstded(t, padded+padded), expanded},
@@ -69,7 +69,8 @@ func TestARowCannotHaveEndlessParts(t *testing.T) {
 	}
 	const tooManyKeys = "here the file goes past the limit of 131,072 keys. If you trust it, raise --max-line."
 	for name, c := range map[string]struct{ text, want string }{
-		"cells":            {csvTrace(3) + strings.Repeat(",", 1<<20+1), "-:5: here the file goes past the limit of 1,048,576 cells in a row"},
+		"cells":            {csvTrace(3) + strings.Repeat(",", 1<<20+1), "-:5: here the file goes past the limit of 1,048,576 cells or lines"},
+		"lines":            {csvTrace(3) + `"` + strings.Repeat("x\n", 1<<20+1), "-:5: here the file goes past the limit of 1,048,576 cells or lines"},
 		"keys of a row":    {keys(1<<17, ","), "-:4: " + tooManyKeys},
 		"keys of the file": {keys(1<<17+1<<15, "}\n{"), tooManyKeys},
 	} {

@@ -3,6 +3,7 @@ package table
 import (
 	"bytes"
 	"errors"
+	"io"
 	"slices"
 	"strings"
 
@@ -30,13 +31,32 @@ var sepLine = lazy.Regexp(`^(?i)"?sep=([\t;|,:^~])"?[\t;|,]*[\r\n]`)
 
 type headRow struct {
 	cells []string
-	line  int
+	// line is its first line, and lines how many it spans.
+	line, lines int
 }
 
-func detectDialect(head []byte) dialect {
-	if end := bytes.LastIndexAny(head, "\r\n"); len(head) == store.HeadSize && end > 0 {
+// longestHead bounds the text that is searched for a header.
+const longestHead = 4 << 20
+
+// dialectOf goes by the file's head, or by a longer one where a single line takes most of that.
+func dialectOf(f *store.File, head []byte) dialect {
+	cut := len(head) == store.HeadSize
+	if cut && bytes.LastIndexAny(head, "\r\n") < len(head)/2 {
+		if text, err := f.Text(); err == nil { // A reader meets any error again, and reports it.
+			defer text.Close()
+			head, _ = io.ReadAll(io.LimitReader(text, longestHead))
+			cut = len(head) == longestHead
+		}
+	}
+	if end := bytes.LastIndexAny(head, "\r\n"); cut && end > 0 {
 		head = head[:end]
 	}
+	return detectDialect(head, cut)
+}
+
+// detectDialect picks the delimiter that makes rows of one width out of the most lines. Were rows to vote, the lines
+// of code or of a table within a quoted prompt would outvote the few rows that hold them.
+func detectDialect(head []byte, cut bool) dialect {
 	d, candidates := dialect{delimiter: ','}, delimiters
 	if match := sepLine().FindSubmatch(head); match != nil {
 		d.delimiter, d.declared, candidates = rune(match[1][0]), true, string(match[1])
@@ -47,9 +67,18 @@ func detectDialect(head []byte) dialect {
 		if !bytes.ContainsRune(head, delimiter) {
 			continue
 		}
-		parsed := headRows(head, delimiter, d.declared)
-		if width, agree := usualWidth(parsed, cellCount); agree > best {
-			d.delimiter, d.width, rows, best = delimiter, width, parsed, agree
+		parsed, unclosed := headRows(head, delimiter, d.declared)
+		width, votes := usualWidth(parsed, cellCount)
+		for _, row := range parsed {
+			if len(row.cells) == width {
+				votes += row.lines - 1
+			}
+		}
+		if cut && votes > 0 {
+			votes += unclosed
+		}
+		if votes > best {
+			d.delimiter, d.width, rows, best = delimiter, width, parsed, votes
 		}
 	}
 	if single, ok := oneColumn(head, d); ok {
@@ -67,16 +96,17 @@ func (d *dialect) setHeader(row headRow) {
 	d.header[0] = strings.TrimPrefix(d.header[0], "# ")
 }
 
-func headRows(head []byte, delimiter rune, declared bool) []headRow {
-	var rows []headRow
+// headRows also counts the lines of a last row that ends within its quotes.
+func headRows(head []byte, delimiter rune, declared bool) (rows []headRow, unclosed int) {
 	for r := newRecords("", store.Bounds{}, bytes.NewReader(head), delimiter); ; {
 		cells, err := r.next()
 		switch {
-		case errors.Is(err, errQuote), err == nil && declared && r.line == 1:
+		case errors.Is(err, errQuote):
+			unclosed = r.feeder.spanned
 		case err != nil:
-			return rows
-		default:
-			rows = append(rows, headRow{slices.Clone(cells), r.line})
+			return rows, unclosed
+		case !declared || r.line > 1:
+			rows, unclosed = append(rows, headRow{slices.Clone(cells), r.line, r.feeder.spanned}), 0
 		}
 	}
 }
@@ -157,7 +187,8 @@ func oneColumn(head []byte, d dialect) ([]headRow, bool) {
 	if d.delimiter != ',' || d.width > 2 {
 		return nil, false
 	}
-	rows := slices.DeleteFunc(headRows(head, ';', d.declared), func(row headRow) bool { return isComment(row.cells) })
+	rows, _ := headRows(head, ';', d.declared)
+	rows = slices.DeleteFunc(rows, func(row headRow) bool { return isComment(row.cells) })
 	if len(rows) < 2 || len(rows[0].cells) > 1 || strings.ContainsAny(rows[0].cells[0], delimiters) {
 		return nil, false
 	}

@@ -1,6 +1,7 @@
 package table
 
 import (
+	"encoding/csv"
 	"errors"
 	"fmt"
 	"reflect"
@@ -72,6 +73,36 @@ func TestEveryTextLayoutGivesTheSameRows(t *testing.T) {
 		} else if place := opened.Place(1); place != c.second {
 			t.Errorf("%s: the second row is at %s, want %s", name, place, c.second)
 		}
+	}
+}
+
+func TestQuotedLinesDontChooseTheDelimiter(t *testing.T) {
+	for _, line := range []string{"int x = 1;", "for (;;) {", "| a | b |", "\tx := 1", "a, b, c"} {
+		for _, lines := range []int{3, 40, 20_000} {
+			for _, delimiter := range delimiters {
+				var text strings.Builder
+				w := csv.NewWriter(&text)
+				w.Comma = delimiter
+				prompt := strings.Repeat(line+"\n", lines)
+				if err := w.WriteAll([][]string{{"id", "prompt", "n"}, {"a", prompt, "1"}, {"b", prompt, "2"}}); err != nil {
+					t.Fatal(err)
+				}
+				if _, got, err := readText(text.String(), 1); err != nil || !slices.Equal(got.Columns[2].Counts, trace.Counts{1, 2}) {
+					t.Errorf("%d lines of %q between %q: got %v, %v", lines, line, delimiter, got, err)
+				}
+			}
+		}
+	}
+}
+
+func TestAHeaderLongerThanTheHead(t *testing.T) {
+	var header, row strings.Builder
+	for i := range store.HeadSize / 8 {
+		fmt.Fprintf(&header, "metric_%d,", i)
+		row.WriteString("0,")
+	}
+	if _, got, err := readText("Run 5\n"+header.String()+"n\n"+row.String()+"7\n", 1); err != nil || !slices.Equal(got.Columns[2].Counts, trace.Counts{7}) {
+		t.Errorf("got %v, %v", got, err)
 	}
 }
 

@@ -21,8 +21,8 @@ import (
 type lineFeeder struct {
 	lines         *bufio.Scanner
 	line, pending []byte
-	// fed counts the bytes of the current record.
-	fed int
+	// fed counts the bytes of the current record, and spanned its lines.
+	fed, spanned int
 	// cells counts its delimiters, once it is long enough to have too many.
 	cells     int
 	delimiter []byte
@@ -45,7 +45,8 @@ func (l *lineFeeder) Read(p []byte) (int, error) {
 			}
 			return 0, io.EOF
 		}
-		if l.fed == 0 {
+		if l.spanned++; l.fed == 0 {
+			l.spanned = 1
 			if l.starts++; l.starts > l.bounds.Lines() {
 				return 0, errTooManyLines
 			}
@@ -54,7 +55,7 @@ func (l *lineFeeder) Read(p []byte) (int, error) {
 			return 0, bufio.ErrTooLong
 		}
 		if l.fed > l.bounds.Width() {
-			if l.cells += bytes.Count(l.lines.Bytes(), l.delimiter); l.cells > l.bounds.Width() {
+			if l.cells += bytes.Count(l.lines.Bytes(), l.delimiter); max(l.cells, l.spanned) > l.bounds.Width() {
 				return 0, errTooManyCells
 			}
 		}
@@ -160,7 +161,7 @@ func (r *records) read() ([]string, error) {
 		return nil, r.feeder.bounds.TooManyRows(r.path)
 	}
 	if errors.Is(err, errTooManyCells) {
-		return nil, store.TooWide(r.path, r.line+1, r.feeder.bounds.Width(), "cells in a row")
+		return nil, store.TooWide(r.path, r.line+1, r.feeder.bounds.Width(), "cells or lines in a row")
 	}
 	fault, ok := errors.AsType[*csv.ParseError](err)
 	if !ok {
@@ -199,7 +200,7 @@ func EachRow(f *store.File, yield func(cells []string, line int) error) error {
 	if err != nil {
 		return err
 	}
-	d, rows := detectDialect(head), 0
+	d, rows := dialectOf(f, head), 0
 	_, err = d.each(f, func(cells []string, line int) error {
 		if isComment(cells) && line != d.headerLine {
 			return nil

@@ -66,7 +66,7 @@ func lookAtContainer(f *store.File) (*Sniff, error) {
 	case s.Empty(), bytes.IndexByte(head[:min(len(head), 1024)], 0) >= 0:
 		s.Container = Other
 	default:
-		s.Container, s.dialect = PlainText, detectDialect(head)
+		s.Container, s.dialect = PlainText, dialectOf(f, head)
 		if s.dialect.header != nil {
 			s.Container, s.HeaderLine = Delimited, s.dialect.headerLine
 		}
