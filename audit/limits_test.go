@@ -11,6 +11,8 @@ import (
 	"testing"
 
 	"github.com/traceaudit/traceaudit/audit"
+	"github.com/traceaudit/traceaudit/audit/internal/store"
+	"github.com/traceaudit/traceaudit/audit/internal/table"
 	"github.com/traceaudit/traceaudit/report"
 	"github.com/traceaudit/traceaudit/schema"
 )
@@ -78,6 +80,19 @@ func TestARowCannotHaveEndlessParts(t *testing.T) {
 	}
 	if r := fromStdin(t, keys(1<<17-9, ","), audit.Options{}); len(r.Errors) > 0 {
 		t.Errorf("just within the limit: %v", r.Errors)
+	}
+}
+
+func TestALongKeyIsNotCopiedForEachOfItsChildren(t *testing.T) {
+	var text strings.Builder
+	for i := range 1000 {
+		fmt.Fprintf(&text, `"k%d":0,`, i)
+	}
+	row := `{"` + strings.Repeat("x", 100_000) + `":{` + text.String() + `"z":0}}`
+	opened, err := table.Open(store.FromBytes("t", []byte(row+"\n"+row)), 1)
+	must(t, err)
+	if path := opened.Fields()[7].Path; len(path) > 2000 || !strings.HasSuffix(path, "x.k7") {
+		t.Errorf("got a path of %d bytes", len(path))
 	}
 }
 

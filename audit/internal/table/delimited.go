@@ -24,13 +24,13 @@ type delimitedTable struct {
 // openDelimited leaves a fault in the rows for Read, so that the caller can tell damaged evidence from other files.
 func openDelimited(f *store.File, d dialect, trimmed bool) Table {
 	t := &delimitedTable{file: f, dialect: d, trimmed: trimmed}
-	fields, rows := make([]Field, len(d.header)), 0
+	fields, rows, read := make([]Field, len(d.header)), 0, 0
 	around, _ := t.eachRecord(func(cells []string, line int) error {
 		for i := range min(len(cells), len(fields)) {
 			t.describe(&fields[i], cells[i])
 		}
 		t.lines.note(rows, line)
-		if rows++; rows == sampleRows {
+		if rows, read = rows+1, read+lengthOf(cells); rows == sampleRows || read >= sampleText {
 			return errStopped
 		}
 		return nil
@@ -52,10 +52,7 @@ func (t *delimitedTable) describe(field *Field, cell string) {
 	}
 	if strings.HasPrefix(cell, "[") && strings.HasSuffix(cell, "]") {
 		field.List = true
-		_ = t.eachEntry(cell, func(entry []byte) error { // A list of other things than scalars has no sample.
-			field.addSample(entry)
-			return nil
-		})
+		_ = t.eachEntry(cell, field.sampleEntry) // A list of other things than scalars has no sample.
 		return
 	}
 	if plain, err := t.dialect.mark.plain(cell, false); err == nil {
@@ -97,8 +94,14 @@ func repeats(cells, names []string) bool {
 	})
 }
 
-// batchRows is how many rows are decoded before they are added to the columns.
-const batchRows = 4096
+// lengthOf is about the bytes that a row took in its file.
+func lengthOf(cells []string) int {
+	n := len(cells)
+	for _, cell := range cells {
+		n += len(cell)
+	}
+	return n
+}
 
 func (t *delimitedTable) Read(wants []Want) (*Rows, error) {
 	sources, err := t.sources(wants)
@@ -109,16 +112,15 @@ func (t *delimitedTable) Read(wants []Want) (*Rows, error) {
 	var scratch []byte
 	used := 0
 	around, err := t.eachRecord(func(cells []string, line int) error {
-		if len(b.lines) == batchRows {
+		if used >= chunkSize {
 			all.expect(b, used, t.file.Size())
 			if err := all.add(b, t.file); err != nil {
 				return err
 			}
 			b.reset()
+			used = 0
 		}
-		for i := 0; all.Count == 0 && i < len(cells); i++ {
-			used += len(cells[i]) + 1
-		}
+		used += lengthOf(cells)
 		b.addRow(line)
 		for column, source := range sources {
 			if source < 0 {

@@ -1,12 +1,14 @@
 package table
 
 import (
+	"errors"
 	"strings"
 )
 
 const (
-	// sampleRows is how many rows, at least, Fields looks at in a text file.
+	// Fields looks at a text file until it has seen sampleRows, or sampleText bytes.
 	sampleRows = 1000
+	sampleText = 32 << 20
 	// sampleValues and sampleBytes bound a Field's Sample, and each value in it.
 	sampleValues = 16
 	sampleBytes  = 64
@@ -14,11 +16,30 @@ const (
 	maxFields = 10_000
 )
 
+// dottedPath shortens a parent that no config would name, since each of its children has a copy of it.
+func dottedPath(parent, name string) string {
+	const longestParent = 1024
+	if parent == "" {
+		return name
+	}
+	return parent[:min(len(parent), longestParent)] + "." + name
+}
+
 func (f *Field) addSample(text []byte) {
 	if len(f.Sample) < sampleValues && !isNull(text) {
 		text = trim(text)
 		f.Sample = append(f.Sample, string(text[:min(len(text), sampleBytes)]))
 	}
+}
+
+var errSampled = errors.New("the sample is complete")
+
+// sampleEntry is addSample for a loop, which it ends with errSampled.
+func (f *Field) sampleEntry(text []byte) error {
+	if f.addSample(text); len(f.Sample) == sampleValues {
+		return errSampled
+	}
+	return nil
 }
 
 // fieldSet lists fields in the order in which they were first seen.

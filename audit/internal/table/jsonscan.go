@@ -14,7 +14,9 @@ type jsonScan struct {
 	*assembly
 	table  *jsonTable
 	enough int
-	late   fieldSet
+	// read counts the bytes of the chunks that were added.
+	read int
+	late fieldSet
 	// err ends the scan: io.EOF, or the first fault.
 	err error
 
@@ -68,7 +70,7 @@ func (s *jsonScan) join(p *rowParser, used int, end error) error {
 	if len(s.late.list) > p.mostKeys {
 		return store.TooWide(p.path, s.lines.line(s.Count-1), p.mostKeys, "keys")
 	}
-	if end == nil && s.enough > 0 && s.Count >= s.enough {
+	if s.read += used; end == nil && s.enough > 0 && (s.Count >= s.enough || s.read >= sampleText && s.Count > 0) {
 		return io.EOF
 	}
 	return end

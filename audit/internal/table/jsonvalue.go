@@ -29,10 +29,7 @@ func (p *rowParser) describe(k *key, value []byte) {
 	}
 	if value[0] == '[' {
 		k.List = true
-		_ = eachEntry(value, func(entry []byte) error { // A list of other things than scalars has no sample.
-			k.addSample(entry)
-			return nil
-		})
+		_ = eachEntry(value, k.sampleEntry) // A list of other things than scalars has no sample.
 	} else {
 		k.addSample(p.text(value))
 	}

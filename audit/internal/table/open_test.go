@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/traceaudit/traceaudit/audit/internal/contain"
+	"github.com/traceaudit/traceaudit/audit/internal/store"
 	"github.com/traceaudit/traceaudit/audit/internal/trace"
 )
 

@@ -2,6 +2,7 @@ package table
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"io"
 	"slices"
@@ -143,7 +144,7 @@ func (s *Sniff) collectValue(d *document, prefix string, levels, depth int) erro
 			if len(s.names) < maxFields || prefix == "" && len(s.names) < 2*maxFields {
 				s.names[path] = true
 			}
-			return s.collectValue(d, path+".", levels-1, depth+1)
+			return s.collectValue(d, cmp.Or(dottedPath(path, ""), "."), levels-1, depth+1)
 		})
 	}
 	return d.SkipValue()

@@ -38,8 +38,6 @@ func findLeaf(file string, leaves []typedLeaf, want Want) (int, error) {
 	return -1, fieldError(file, want.Path, err)
 }
 
-var errSampled = errors.New("the sample is complete")
-
 // sampler fills a field's sample, and then stops the reading with errSampled.
 func sampler(field *Field) filler {
 	return func(run *valueRun, _ int) error {
@@ -47,17 +45,10 @@ func sampler(field *Field) filler {
 			if pick == noPick {
 				continue
 			}
-			if field.addSample(run.values.text(int(pick))); len(field.Sample) == sampleValues {
-				return errSampled
+			if err := field.sampleEntry(run.values.text(int(pick))); err != nil {
+				return err
 			}
 		}
 		return nil
 	}
-}
-
-func dottedPath(parent, name string) string {
-	if parent == "" {
-		return name
-	}
-	return parent + "." + name
 }
