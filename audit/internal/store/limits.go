@@ -29,11 +29,13 @@ const (
 
 	leastRows, mostRows = 12_000_000, 200_000_000
 	bytesPerRow         = 2
-	valuesPerByte       = 4
+	valuesPerByte       = 16
 	valuesPerRow        = 64
 
 	leastExpanded, mostExpanded = 1536 << 20, 64 << 30
 	expansionRatio              = 200
+	// One prompt in every row compresses some thousand times.
+	leastBuffer, bufferRatio = 64 << 20, 8192
 )
 
 // The limits that no flag moves.
@@ -91,6 +93,11 @@ func (b Bounds) expanded() int64 {
 	return cmp.Or(b.limits.Expanded, min(max(b.stored*expansionRatio, leastExpanded), mostExpanded))
 }
 
+// Buffer is the most bytes that one piece of a binary file may expand to in memory.
+func (b Bounds) Buffer() int64 {
+	return cmp.Or(b.limits.Expanded, min(leastBuffer+b.stored*bufferRatio, math.MaxInt32))
+}
+
 // ErrLimit marks a refusal at one of the Limits.
 var ErrLimit = errors.New("past the limit")
 
@@ -103,6 +110,11 @@ func (b Bounds) TooLong(path string, line int) error {
 // TooWide refuses a row past Width or Keys.
 func TooWide(path string, line, limit int, parts string) error {
 	return fmt.Errorf("%s:%d: here the file goes %w of %s %s. If you trust it, raise --max-line.", path, line, ErrLimit, humanize.Comma(int64(limit)), parts)
+}
+
+// TooLargeBuffer refuses a file past Buffer.
+func (b Bounds) TooLargeBuffer(path string) error {
+	return fmt.Errorf("%s: a batch of its rows expands %w of %s. If you trust it, raise --max-expanded.", path, ErrLimit, humanize.IBytes(uint64(b.Buffer())))
 }
 
 // TooManyRows refuses a file past Rows or Lines.

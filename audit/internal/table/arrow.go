@@ -44,7 +44,7 @@ func (t *arrowTable) load(file *io.SectionReader) error {
 	if err != nil {
 		return err
 	}
-	reader, err := t.newReader(file)
+	reader, err := t.newReader(file, t.newAllowance())
 	if err != nil {
 		return unsupportedError("its Arrow schema is damaged, or has a type that is too new, such as a 32- or 64-bit decimal. " +
 			"Export it again, or as Parquet.")
@@ -61,24 +61,30 @@ type arrowReader interface {
 	Schema() *arrow.Schema
 }
 
-func (t *arrowTable) newReader(file *io.SectionReader) (arrowReader, error) {
-	bounded := ipc.WithAllocator(boundedAllocator{memory.NewGoAllocator(), plausibleSize(file.Size())})
+func (t *arrowTable) newReader(file *io.SectionReader, within *allowance) (arrowReader, error) {
 	if t.stream {
-		return ipc.NewReader(file, bounded)
+		return ipc.NewReader(file, ipc.WithAllocator(within))
 	}
-	return ipc.NewFileReader(file, bounded)
+	return ipc.NewFileReader(file, ipc.WithAllocator(within))
 }
 
-// boundedAllocator refuses a buffer that the file is too small to fill. An allocator can only do that by a panic.
-type boundedAllocator struct {
+// allowance is an allocator that bounds the memory of one batch. It can only refuse by a panic, which the library
+// may turn into an error of its own.
+type allowance struct {
 	memory.Allocator
-	limit int64
+	limit, used int64
 }
 
-func (a boundedAllocator) Allocate(size int) []byte { return a.Reallocate(size, nil) }
+func (t *arrowTable) newAllowance() *allowance {
+	return &allowance{Allocator: memory.NewGoAllocator(), limit: t.file.Buffer() + t.file.Size()}
+}
 
-func (a boundedAllocator) Reallocate(size int, buffer []byte) []byte {
-	if int64(size) > a.limit {
+func (a *allowance) exceeded() bool { return a.used > a.limit }
+
+func (a *allowance) Allocate(size int) []byte { return a.Reallocate(size, nil) }
+
+func (a *allowance) Reallocate(size int, buffer []byte) []byte {
+	if a.used += min(int64(max(size-len(buffer), 0)), a.limit+1); a.exceeded() {
 		panic(errOverclaims)
 	}
 	return a.Allocator.Reallocate(size, buffer)
@@ -87,20 +93,25 @@ func (a boundedAllocator) Reallocate(size int, buffer []byte) []byte {
 // eachBatch calls use for as long as it returns true.
 func (t *arrowTable) eachBatch(use func(batch arrow.Record, firstRow int) bool) error {
 	return t.with(func(file *io.SectionReader) error {
-		return t.explain("", guarded(func() error {
-			reader, err := t.newReader(file)
+		within := t.newAllowance()
+		err := guarded(func() error {
+			reader, err := t.newReader(file, within)
 			for row := 0; err == nil && row < t.rows; {
 				var batch arrow.Record
 				if batch, err = reader.Read(); err != nil || !use(batch, row) {
 					break
 				}
-				row += int(batch.NumRows())
+				row, within.used = row+int(batch.NumRows()), 0
 			}
-			if err != nil && !errors.Is(err, errOverclaims) {
+			if err != nil {
 				return errors.New("a batch can't be decoded")
 			}
-			return err
-		}))
+			return nil
+		})
+		if within.exceeded() {
+			return t.file.TooLargeBuffer(t.file.Path)
+		}
+		return t.explain("", err)
 	})
 }
 

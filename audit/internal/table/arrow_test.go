@@ -2,6 +2,7 @@ package table
 
 import (
 	"bytes"
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -10,6 +11,8 @@ import (
 	"github.com/apache/arrow/go/v17/arrow/array"
 	"github.com/apache/arrow/go/v17/arrow/ipc"
 	"github.com/apache/arrow/go/v17/arrow/memory"
+
+	"github.com/traceaudit/traceaudit/audit/internal/store"
 )
 
 // wordStream writes a batch for each list of words, with a dictionary of its own.
@@ -52,6 +55,34 @@ func TestArrowDictionaryIsClassifiedOnceAndCanBeReplaced(t *testing.T) {
 	}
 	if !slices.Equal(rows.Columns[0].Words, append(slices.Repeat([]uint8{1, 2}, pairs), 2, 1)) || calls != 4 {
 		t.Errorf("wrong words, or %d calls where 4 will do", calls)
+	}
+}
+
+func TestABatchPastItsAllowanceNamesTheFlag(t *testing.T) {
+	schema := arrow.NewSchema([]arrow.Field{{Name: "outcome", Type: arrow.BinaryTypes.String}, {Name: "prompt", Type: arrow.BinaryTypes.String}}, nil)
+	var stream bytes.Buffer
+	writer := ipc.NewWriter(&stream, ipc.WithSchema(schema), ipc.WithZstd())
+	for range 3 {
+		builder := array.NewRecordBuilder(memory.DefaultAllocator, schema)
+		builder.Field(0).(*array.StringBuilder).Append("success")
+		builder.Field(1).(*array.StringBuilder).Append(strings.Repeat("x", 1<<20))
+		if err := writer.Write(builder.NewRecord()); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if err := writer.Close(); err != nil {
+		t.Fatal(err)
+	}
+	for limit, want := range map[int64]string{
+		1 << 19: "t: a batch of its rows expands past the limit of 512 KiB. If you trust it, raise --max-expanded.", 1 << 21: "<nil>",
+	} {
+		opened, err := openArrow(store.FromBytes("t", stream.Bytes()).Within(store.Limits{Expanded: limit}))
+		if err == nil {
+			_, err = opened.Read([]Want{outcomeWant})
+		}
+		if fmt.Sprint(err) != want {
+			t.Errorf("under %d bytes: got %v", limit, err)
+		}
 	}
 }
 
