@@ -35,7 +35,7 @@ func TestOrderStatisticsAgreeWithASort(t *testing.T) {
 		}
 		union := slices.Sorted(slices.Values(slices.Concat(values, others)))
 		s := &sample{values: values}
-		for range 8 {
+		for range rapid.SampledFrom([]int{8, 8, 8, 100}).Draw(t, "questions") {
 			if k := rapid.IntRange(0, len(values)-1).Draw(t, "k"); s.at(k) != sorted[k] {
 				t.Fatalf("at(%d) = %d, want %d", k, s.at(k), sorted[k])
 			}

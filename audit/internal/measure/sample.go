@@ -14,6 +14,8 @@ type sample struct {
 	values []trace.Nanos
 	// fences are sorted positions p such that no value before p exceeds one from p on.
 	fences []int
+	// asked counts the questions. After many, a sort is cheaper.
+	asked int
 }
 
 // collect gathers the known values of n rows.
@@ -36,7 +38,13 @@ func (s *sample) len() int { return len(s.values) }
 
 // at returns the value that a sort would put at index k.
 func (s *sample) at(k int) trace.Nanos {
-	const sortBelow, patience = 32, 64
+	const sortBelow, patience, manyQuestions = 32, 64, 512
+	if s.asked++; s.asked >= manyQuestions {
+		if s.asked == manyQuestions {
+			sortTimes(s.values)
+		}
+		return s.values[k]
+	}
 	for round := 0; ; round++ {
 		f, _ := slices.BinarySearch(s.fences, k+1)
 		low, high := 0, len(s.values)
