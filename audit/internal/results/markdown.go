@@ -12,6 +12,7 @@ import (
 	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
 
+	"github.com/traceaudit/traceaudit/audit/internal/lazy"
 	"github.com/traceaudit/traceaudit/audit/internal/redact"
 	"github.com/traceaudit/traceaudit/audit/internal/store"
 )
@@ -24,11 +25,17 @@ func readPage(f *store.File) (sheets []sheet, err error) {
 		return nil, err
 	}
 	page = []byte(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(page)))
+	if at := tooDeep().FindIndex(page); at != nil {
+		return nil, fmt.Errorf("%s:%d: this is nested over %d levels deep. Flatten it.", f.Path, 1+bytes.Count(page[:at[0]], []byte("\n")), store.MaxDepth)
+	}
 	links, heading := parser.WithContext(parser.NewContext()), ""
 	blocks := parser.NewParser(parser.WithBlockParsers(parser.DefaultBlockParsers()...), parser.WithParagraphTransformers(parser.DefaultParagraphTransformers()...))
 	spans := parser.NewParser(parser.WithBlockParsers(util.Prioritized(parser.NewParagraphParser(), 0)), parser.WithInlineParsers(parser.DefaultInlineParsers()...))
 	seen := func(markup string) string {
 		source := []byte(strings.TrimSpace(markup))
+		if len(source) > longestMarkup {
+			return string(source)
+		}
 		return textOf(spans.Parse(text.NewReader(source), links), source)
 	}
 	var afterFigures ast.Node
@@ -58,6 +65,11 @@ func readPage(f *store.File) (sheets []sheet, err error) {
 	})
 	return sheets, err
 }
+
+// The parser's time grows with the square of a line's quotes and lists, and of a text's brackets.
+var tooDeep = lazy.Regexp(fmt.Sprintf(`(?m)^(?:[ \t]*(?:>|[-*+][ \t]|\d+[.)][ \t])){%d}`, store.MaxDepth+1))
+
+const longestMarkup = 4096
 
 func lineOf(block ast.Node, page []byte) int {
 	return 1 + bytes.Count(page[:block.Lines().At(0).Start], []byte("\n"))

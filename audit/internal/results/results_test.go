@@ -1,6 +1,7 @@
 package results
 
 import (
+	"fmt"
 	"math"
 	"strings"
 	"testing"
@@ -39,6 +40,17 @@ func TestFigures(t *testing.T) {
 			t.Errorf("%s: %v", test.header, err)
 		} else if figures := got.Entries[0].Figures; math.Abs(figures[test.key].Value-test.want) > 1e-12 || figures[test.key].UnitUnknown {
 			t.Errorf("%s: got %v, want %s of %v", test.header, figures, test.key, test.want)
+		}
+	}
+}
+
+func TestAPageCannotNestWithoutEnd(t *testing.T) {
+	const table = "|System|Goodput (req/s)|\n|-|-|\n|A|1|\n\n"
+	for _, marker := range []string{"> ", "- ", "1. "} {
+		for levels, want := range map[int]string{256: "<nil>", 257: "t.md:5: this is nested over 256 levels deep. Flatten it."} {
+			if _, err := Read(store.FromBytes("t.md", []byte(table+strings.Repeat(marker, levels)+"x\n"))); fmt.Sprint(err) != want {
+				t.Errorf("%d times %q: got %v", levels, marker, err)
+			}
 		}
 	}
 }
