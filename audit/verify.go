@@ -73,6 +73,9 @@ func Verify(ctx context.Context, stored *schema.Report, opts VerifyOptions) (*Ve
 		}
 		return nil, err
 	}
+	if err := verify.Unaudited(stored, fresh); err != nil {
+		return nil, err
+	}
 	values, err := verify.Values(stored, fresh)
 	if err != nil {
 		return nil, err

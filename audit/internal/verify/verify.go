@@ -4,6 +4,7 @@ package verify
 import (
 	"fmt"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -72,6 +73,26 @@ func ChangedFiles(stored, fresh *schema.Report, audited bool) (changed []diff.Di
 		}
 	})
 	return changed
+}
+
+// Unaudited returns the new audit's first error about a file of the report, unless some file is seen to have changed.
+// Evidence that is past a limit here, or can't be reached, says nothing against the report.
+func Unaudited(stored, fresh *schema.Report) error {
+	if len(fresh.Errors) == 0 || len(ChangedFiles(stored, fresh, false)) > 0 {
+		return nil
+	}
+	audited := map[string]bool{}
+	eachFile(stored, func(_ string, f schema.File) {
+		for name := f.Path; !audited[name]; name = path.Dir(name) { // An archive's error stands for its members.
+			audited[name] = true
+		}
+	})
+	for _, e := range fresh.Errors {
+		if audited[e.Path] && !slices.Contains(stored.Errors, e) {
+			return fmt.Errorf("its evidence could not be audited again: %s", e.Message)
+		}
+	}
+	return nil
 }
 
 func eachFile(r *schema.Report, visit func(place string, f schema.File)) {
