@@ -21,6 +21,7 @@ func TestAWholeFileWithNoLastLineEnd(t *testing.T) {
 		"vegeta's report": {&vegetaFormat, vegetaTextReport},
 		"GenAI-Perf":      {&genaiPerfFormat, "Metric,avg,p99\nRequest Latency (ms),9.00,9.50\n\nMetric,Value\nRequest Throughput (per sec),0.83\n"},
 		"Perf Analyzer":   {&perfAnalyzerFormat, "Concurrency,Inferences/Second,Client Send,p50 latency,p99 latency\n4,310.5,40,100500,140000\n"},
+		"its mean":        {&perfAnalyzerFormat, "Concurrency,Inferences/Second,Client Send,p50 latency,p99 latency,Avg latency\n4,310.5,40,100500,140000,99000\n"},
 		"GuideLLM":        {&guidellmFormat, toolFile(t, "guidellm/old.yaml")},
 		"LoadGen":         {&mlperfFormat, toolFile(t, "mlperf/summary.txt")},
 	} {

@@ -50,16 +50,18 @@ func readPerfAnalyzerCSV(file *store.File) ([]Run, error) {
 	return runs, err
 }
 
-// perfAnalyzerOpenEnd leaves out the latency that ends a file within a line, unless it is the highest of its row, as
-// the last percentile is until it loses a digit.
+// perfAnalyzerOpenEnd leaves out the latency that ends a file within a line, where it is as low as the loss of a digit
+// would make it: a last percentile below another, or a mean below half the median.
 func perfAnalyzerOpenEnd(file *store.File, run *Run, column string) error {
 	latency := run.Declared.Reported.E2E
 	statistic, named := statisticNamed(strings.TrimSuffix(column, " latency"))
-	highest := len(latency) > 1
-	for _, other := range latency {
-		highest = highest && other.Value <= latency[statistic].Value
+	least := latency["p50"].Value / 2
+	for name, other := range latency {
+		if statistic != "mean" && name != "mean" && name != statistic {
+			least = max(least, other.Value)
+		}
 	}
-	if !named || highest {
+	if !named || least > 0 && statistic != "p50" && latency[statistic].Value >= least {
 		return nil
 	}
 	open, err := endsWithinLine(file)
