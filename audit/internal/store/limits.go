@@ -35,7 +35,7 @@ const (
 	leastExpanded, mostExpanded = 1536 << 20, 64 << 30
 	expansionRatio              = 200
 	// One prompt in every row compresses some thousand times.
-	leastBuffer, bufferRatio = 64 << 20, 8192
+	leastBuffer, usualBuffer, bufferRatio = 64 << 20, 512 << 20, 8192
 )
 
 // The limits that no flag moves.
@@ -95,7 +95,7 @@ func (b Bounds) expanded() int64 {
 
 // Buffer is the most bytes that one piece of a binary file may expand to in memory.
 func (b Bounds) Buffer() int64 {
-	return cmp.Or(b.limits.Expanded, min(leastBuffer+b.stored*bufferRatio, math.MaxInt32))
+	return cmp.Or(b.limits.Expanded, min(leastBuffer+b.stored*bufferRatio, max(usualBuffer, b.stored*expansionRatio), math.MaxInt32))
 }
 
 // ErrLimit marks a refusal at one of the Limits.
