@@ -239,6 +239,16 @@ func TestACSVCutWithinItsLastNumber(t *testing.T) {
 	}
 }
 
+func TestACutMakesNoRowEndBeforeItStarts(t *testing.T) {
+	const short = "dispatched_at,ended_at\n0.1,0.4\n0.5,0."
+	wantRefusal(t, "cut", fromStdin(t, short, audit.Options{}), "-:3: the file ends within a line, and its last ended_at is too early")
+	for _, whole := range []string{short + "8", short + "\n"} {
+		if r := fromStdin(t, whole, audit.Options{}); len(r.Errors) > 0 {
+			t.Errorf("%q: %v", whole, r.Errors)
+		}
+	}
+}
+
 func TestLinksStayInTheEvidence(t *testing.T) {
 	trace := csvTrace(3)
 	t.Chdir(evidence{"far/t.csv": trace, "far/audit.yaml": constant10, "a/x": "", "b/t.csv": trace, "c/.git/annex/objects/k": trace, "c/run/x": ""}.write(t))

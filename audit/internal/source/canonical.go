@@ -48,6 +48,10 @@ func readCanonical(in Input) ([]Run, error) {
 	}
 	notes = slices.Concat(notes, deriveDispatches(t), s.mixedRuns())
 	if s.mayBeCut != "" {
+		if s.endsTooSoon(t) {
+			return nil, fmt.Errorf("%s: the file ends within a line, and its last %s is too early for its row, so it seems cut off. "+
+				"Ask for the whole file, or end the line if it is whole.", s.table.Place(t.Rows-1), s.mayBeCut)
+		}
 		notes = append(notes, fmt.Sprintf("The file has no final line end. If it was cut off, the last row's %s is wrong.", s.mayBeCut))
 	}
 	if len(in.Files) > 1 {
@@ -61,6 +65,18 @@ func readCanonical(in Input) ([]Run, error) {
 		return nil, err
 	}
 	return []Run{run}, nil
+}
+
+// endsTooSoon reports whether the time that may be cut off is before one that it should follow, as it is once it has
+// lost digits. The vendor must not be accused of that.
+func (s *sheet) endsTooSoon(t *trace.Trace) bool {
+	last := t.Rows - 1
+	precedes := func(c *column, others ...trace.Times) bool {
+		b := s.of(c)
+		return b != nil && b.field.Path == s.mayBeCut && b.data.Times.At(last).Known() &&
+			slices.ContainsFunc(others, func(other trace.Times) bool { return b.data.Times[last] < other.At(last) })
+	}
+	return precedes(colEnded, t.DispatchedAt, t.FirstTokenAt) || precedes(colFirstToken, t.DispatchedAt) || precedes(colE2E, t.TTFT)
 }
 
 // ReadFollowUp reads the later outcomes of a trace's requests. The mapping applies where the file has its fields.
