@@ -60,12 +60,6 @@ func (r *Run) latencyFigure(timing string, stat statistic, reported schema.State
 		return f
 	}
 	if g, value, how := r.findBasis(q, groups, r.tickOf(timing)); g != nil {
-		// An honest basis within tolerance beats a misleading one, unless the tool is known to mix failures in.
-		if g.misleading && r.Habits.Covers != schema.OfEnded {
-			if honest, near, by := honestNear(q, groups, r.Limits.Figure); honest != nil {
-				g, value, how = honest, near, by
-			}
-		}
 		if f.Covers, f.Requests = g.covers, schema.Known(g.requests()); g.among > 0 {
 			f.Successes, f.Sent = g.requests(), g.among
 		}
@@ -96,7 +90,8 @@ func (r *Run) latencyFigure(timing string, stat statistic, reported schema.State
 }
 
 // findBasis returns the group that gives a figure, or nil. The stated population has the first try. After it, a basis
-// that gives every digit beats one that only comes within tolerance and a tick of the clock.
+// that gives every digit beats one that only comes within tolerance and a tick of the clock. An honest basis within
+// tolerance beats a misleading one, unless the tool is known to mix failures in.
 func (r *Run) findBasis(q question, groups []*group, tick float64) (found *group, value float64, how string) {
 	stated := slices.DeleteFunc(slices.Clone(groups), func(g *group) bool {
 		return g.misleading || g.covers != schema.OfEnded
@@ -104,9 +99,16 @@ func (r *Run) findBasis(q question, groups []*group, tick float64) (found *group
 	for _, candidates := range [][]*group{stated, groups} {
 		for _, tolerance := range []float64{1e-6, r.Limits.Figure + min(tick/max(q.reported.Value, tick, 1e-9), 0.05)} {
 			for _, g := range candidates {
-				if value, how, ok := q.match(g.sample(), tolerance); ok {
-					return g, value, how
+				value, how, ok := q.match(g.sample(), tolerance)
+				if !ok {
+					continue
 				}
+				if g.misleading && r.Habits.Covers != schema.OfEnded {
+					if honest, near, by := honestNear(q, groups, r.Limits.Figure); honest != nil {
+						return honest, near, by
+					}
+				}
+				return g, value, how
 			}
 		}
 	}
