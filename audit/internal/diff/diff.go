@@ -7,7 +7,9 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"math"
 	"slices"
+	"strconv"
 
 	"github.com/traceaudit/traceaudit/schema"
 )
@@ -30,7 +32,7 @@ func Between[T any](stored, found T) ([]Difference, error) {
 
 // differ compares the values at one place. A value that is absent is nil.
 func differ(at Difference, a, b json.RawMessage) []Difference {
-	if bytes.Equal(a, b) {
+	if bytes.Equal(a, b) || roundedAlike(a, b) {
 		return nil
 	}
 	var objects [2]map[string]json.RawMessage
@@ -43,6 +45,18 @@ func differ(at Difference, a, b json.RawMessage) []Difference {
 	}
 	at.Stored, at.Found = abridged(a), abridged(b)
 	return []Difference{at}
+}
+
+// roundedAlike reports whether two numbers differ only as one sum does on two kinds of processor: ARM multiplies and
+// adds with one rounding, and x86 with two.
+func roundedAlike(a, b json.RawMessage) bool {
+	const share, atMost, longestNumber = 1e-10, 1e-7, 32
+	if len(a) > longestNumber || len(b) > longestNumber {
+		return false
+	}
+	x, errA := strconv.ParseFloat(string(a), 64)
+	y, errB := strconv.ParseFloat(string(b), 64)
+	return errA == nil && errB == nil && x != y && math.Abs(x-y) <= min(share*math.Abs(x), atMost)
 }
 
 func differObjects(at Difference, a, b map[string]json.RawMessage) (all []Difference) {
@@ -91,7 +105,7 @@ func differLists(at Difference, a, b []json.RawMessage) (all []Difference) {
 			all = append(all, differ(element(k, ofB[k]), nil, b[k])...)
 		}
 	}
-	if all == nil {
+	if all == nil && !slices.IsSorted(partner) {
 		at.Stored, at.Found = "one order", "another order"
 		return []Difference{at}
 	}
