@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"io"
+	"slices"
 
 	flatbuffers "github.com/google/flatbuffers/go"
 
@@ -19,7 +20,8 @@ const (
 	messageKind, messageHeader, messageBodyLength           = 1, 2, 3
 	footerSchema, footerDictionaries, footerBatches         = 1, 2, 3
 	batchLength, batchBuffers, batchVariadicCounts          = 0, 2, 4
-	dictionaryBatch                                         = 1
+	dictionaryID, dictionaryBatch                           = 0, 1
+	fieldDictionary                                         = 4
 	schemaFields, schemaMetadata                            = 1, 2
 	fieldName, fieldKind, fieldType, fieldKids, fieldExtras = 0, 2, 3, 5, 6
 	durationUnit                                            = 0
@@ -29,7 +31,7 @@ const (
 const (
 	kindSchema, kindDictionary, kindBatch                                   = 1, 2, 3
 	kindList, kindFixedList, kindLargeList, kindListView, kindLargeListView = 12, 16, 21, 25, 26
-	kindDuration                                                            = 18
+	kindDuration, kindBinaryView, kindTextView                              = 18, 23, 24
 )
 
 // flatTable is a FlatBuffers table. Its methods panic on an offset that leads outside the buffer.
@@ -77,29 +79,35 @@ func unframed(message []byte) []byte {
 	return message[4:]
 }
 
-// scanArrowSchema checks that a schema is no larger than its bytes, and returns the unit of each duration by its path.
-func scanArrowSchema(schema flatTable) (map[string]trace.Nanos, error) {
-	scan := arrowSchemaScan{budget: len(schema.Bytes), durations: map[string]trace.Nanos{}}
-	schema.elements(schemaMetadata, flatbuffers.SizeUOffsetT)
-	return scan.durations, scan.fields(schema, schemaFields, "", true, 0)
-}
-
-type arrowSchemaScan struct {
-	// budget ends the walk of a schema whose fields share their children.
-	budget    int
+// arrowSchema is what we need of a schema before the library has read it.
+type arrowSchema struct {
+	// durations holds the unit of each duration by its path.
 	durations map[string]trace.Nanos
+	// views counts the columns of views in a batch of rows, and dictionaryViews those in each dictionary, by its id.
+	views           int
+	dictionaryViews map[int64]int
+	// budget ends the walk of a schema whose fields share their children.
+	budget int
 }
 
-func (s *arrowSchemaScan) fields(parent flatTable, member int, prefix string, named bool, depth int) error {
+// scanArrowSchema checks that a schema is no larger than its bytes.
+func scanArrowSchema(schema flatTable) (s *arrowSchema, err error) {
+	s = &arrowSchema{budget: len(schema.Bytes), durations: map[string]trace.Nanos{}, dictionaryViews: map[int64]int{}}
+	schema.elements(schemaMetadata, flatbuffers.SizeUOffsetT)
+	s.views, err = s.fields(schema, schemaFields, "", true, 0)
+	return s, err
+}
+
+func (s *arrowSchema) fields(parent flatTable, member int, prefix string, named bool, depth int) (views int, err error) {
 	for _, pointer := range parent.elements(member, flatbuffers.SizeUOffsetT) {
 		field, path := parent.at(pointer), prefix
 		if s.budget -= 1 + len(field.elements(fieldExtras, flatbuffers.SizeUOffsetT)); s.budget < 0 || depth > maxSchemaDepth {
-			return errOverclaims
+			return 0, errOverclaims
 		}
 		if name := field.place(fieldName); named && name != 0 {
 			path = dottedPath(prefix, string(field.ByteVector(field.Pos+name)))
 		}
-		list := false
+		list, own := false, 0
 		switch field.GetByteSlot(flatSlot(fieldKind), 0) {
 		case kindDuration:
 			const defaultUnit = 1
@@ -107,18 +115,28 @@ func (s *arrowSchemaScan) fields(parent flatTable, member int, prefix string, na
 			s.durations[path] = units[field.table(fieldType).GetInt16Slot(flatSlot(durationUnit), defaultUnit)]
 		case kindList, kindFixedList, kindLargeList, kindListView, kindLargeListView:
 			list = true
+		case kindBinaryView, kindTextView:
+			own = 1
 		}
-		if err := s.fields(field, fieldKids, path, !list, depth+1); err != nil {
-			return err
+		below, err := s.fields(field, fieldKids, path, !list, depth+1)
+		switch {
+		case err != nil:
+			return 0, err
+		case field.place(fieldDictionary) == 0:
+			views += own + below
+		default:
+			id := field.table(fieldDictionary).GetInt64Slot(flatSlot(dictionaryID), 0)
+			s.dictionaryViews[id] = max(s.dictionaryViews[id], own+below)
 		}
 	}
-	return nil
+	return views, nil
 }
 
 // arrowScan checks the messages of a file or stream, and counts their rows.
 type arrowScan struct {
 	file    *io.SectionReader
 	addRows func(n int64) error
+	schema  *arrowSchema
 }
 
 // footer scans the file format, whose footer lists its messages.
@@ -134,12 +152,15 @@ func (s *arrowScan) footer() error {
 		return err
 	}
 	footer := flatRoot(encoded)
-	if _, err := scanArrowSchema(footer.table(footerSchema)); err != nil {
+	if s.schema, err = scanArrowSchema(footer.table(footerSchema)); err != nil {
 		return err
 	}
-	for _, block := range append(footer.elements(footerDictionaries, blockSize), footer.elements(footerBatches, blockSize)...) {
-		if _, err := s.message(footer.GetInt64(block)); err != nil {
-			return err
+	// The library takes a block for what its list says, whatever the message calls itself.
+	for _, list := range [...]struct{ member, kind int }{{footerDictionaries, kindDictionary}, {footerBatches, kindBatch}} {
+		for _, block := range footer.elements(list.member, blockSize) {
+			if _, err := s.message(footer.GetInt64(block), list.kind); err != nil {
+				return err
+			}
 		}
 	}
 	return nil
@@ -147,10 +168,10 @@ func (s *arrowScan) footer() error {
 
 // stream scans the stream format. It insists on the end mark, which every writer puts when it is closed: without
 // it, a stream that lost its last batches would pass for whole.
-func (s *arrowScan) stream() (err error) {
-	var offset int64
+func (s *arrowScan) stream() error {
+	offset, err := s.message(0, kindSchema)
 	for err == nil {
-		offset, err = s.message(offset)
+		offset, err = s.message(offset, kindDictionary, kindBatch)
 	}
 	switch {
 	case !errors.Is(err, errStreamEnd):
@@ -163,8 +184,8 @@ func (s *arrowScan) stream() (err error) {
 
 var errStreamEnd = errors.New("its end mark comes too soon")
 
-// message scans one message and returns where the next begins.
-func (s *arrowScan) message(offset int64) (int64, error) {
+// message scans one message, of one of these kinds, and returns where the next begins.
+func (s *arrowScan) message(offset int64, kinds ...int) (int64, error) {
 	word, err := readRange(s.file, nil, offset, 4)
 	if err == nil && string(word) == continuationMark {
 		offset += 4
@@ -187,29 +208,36 @@ func (s *arrowScan) message(offset int64) (int64, error) {
 	if body < 0 || body > s.file.Size()-offset-size {
 		return 0, errEndsEarly
 	}
-	return offset + size + body, s.header(message.GetByteSlot(flatSlot(messageKind), 0), message.table(messageHeader))
+	kind := int(message.GetByteSlot(flatSlot(messageKind), 0))
+	if !slices.Contains(kinds, kind) {
+		return 0, errMalformed
+	}
+	return offset + size + body, s.header(kind, message.table(messageHeader))
 }
 
-func (s *arrowScan) header(kind byte, header flatTable) error {
+func (s *arrowScan) header(kind int, header flatTable) (err error) {
 	switch kind {
 	case kindSchema:
-		_, err := scanArrowSchema(header)
+		s.schema, err = scanArrowSchema(header)
 		return err
 	case kindDictionary:
-		return checkVariadicCounts(header.table(dictionaryBatch))
-	case kindBatch:
-		if err := s.addRows(header.GetInt64Slot(flatSlot(batchLength), 0)); err != nil {
-			return err
-		}
-		return checkVariadicCounts(header)
+		return checkVariadicCounts(header.table(dictionaryBatch), s.schema.dictionaryViews[header.GetInt64Slot(flatSlot(dictionaryID), 0)])
 	}
-	return errMalformed
+	if err := s.addRows(header.GetInt64Slot(flatSlot(batchLength), 0)); err != nil {
+		return err
+	}
+	return checkVariadicCounts(header, s.schema.views)
 }
 
-func checkVariadicCounts(batch flatTable) error {
+// checkVariadicCounts wants a count of buffers for each column of views. The library reads one for each, past the end
+// of their list if need be, and allocates what it finds there.
+func checkVariadicCounts(batch flatTable, views int) error {
 	const bufferSize = 16
-	buffers := int64(len(batch.elements(batchBuffers, bufferSize)))
-	for _, count := range batch.elements(batchVariadicCounts, flatbuffers.SizeInt64) {
+	buffers, counts := int64(len(batch.elements(batchBuffers, bufferSize))), batch.elements(batchVariadicCounts, flatbuffers.SizeInt64)
+	if batch.place(batchVariadicCounts) != 0 && len(counts) < views {
+		return errMalformed
+	}
+	for _, count := range counts {
 		if batch.GetInt64(count) > buffers {
 			return errOverclaims
 		}

@@ -2,6 +2,7 @@ package table
 
 import (
 	"bytes"
+	"encoding/binary"
 	"fmt"
 	"slices"
 	"strings"
@@ -11,6 +12,7 @@ import (
 	"github.com/apache/arrow/go/v17/arrow/array"
 	"github.com/apache/arrow/go/v17/arrow/ipc"
 	"github.com/apache/arrow/go/v17/arrow/memory"
+	flatbuffers "github.com/google/flatbuffers/go"
 
 	"github.com/traceaudit/traceaudit/audit/internal/store"
 )
@@ -82,6 +84,29 @@ func TestABatchPastItsAllowanceNamesTheFlag(t *testing.T) {
 		}
 		if fmt.Sprint(err) != want {
 			t.Errorf("under %d bytes: got %v", limit, err)
+		}
+	}
+}
+
+// Both faults made the library read a count of buffers from bytes that hold none, and run out of memory.
+func TestArrowMessagesThatTheLibraryWouldMisread(t *testing.T) {
+	for name, damage := range map[string]func(footer flatTable, message func(list int) flatTable){
+		"too few counts": func(_ flatTable, message func(int) flatTable) {
+			batch := message(footerDictionaries).table(messageHeader).table(dictionaryBatch)
+			clear(batch.Bytes[batch.Vector(batch.place(batchVariadicCounts))-flatbuffers.SizeUOffsetT:][:flatbuffers.SizeUOffsetT])
+		},
+		"rows for a dictionary": func(footer flatTable, _ func(int) flatTable) {
+			copy(footer.Bytes[footer.Vector(footer.place(footerDictionaries)):][:24], footer.Bytes[footer.Vector(footer.place(footerBatches)):])
+		},
+	} {
+		data := writerFile(t, "polars.arrow")
+		end := len(data) - 4 - len(arrowFileMark)
+		footer := flatRoot(data[end-int(binary.LittleEndian.Uint32(data[end:])) : end])
+		damage(footer, func(list int) flatTable {
+			return flatRoot(unframed(data[footer.GetInt64(footer.Vector(footer.place(list))):]))
+		})
+		if _, err := openBinary("t.arrow", data, 1); err == nil || !strings.Contains(err.Error(), errMalformed.Error()) {
+			t.Errorf("%s: got %v", name, err)
 		}
 	}
 }

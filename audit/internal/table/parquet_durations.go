@@ -27,7 +27,8 @@ func embeddedDurations(metadata []parquetKeyValue) (map[string]trace.Nanos, erro
 		if err != nil {
 			return nil, errors.New("its Arrow schema is malformed")
 		}
-		return scanArrowSchema(flatRoot(unframed(message)).table(messageHeader))
+		schema, err := scanArrowSchema(flatRoot(unframed(message)).table(messageHeader))
+		return schema.durations, err
 	}
 	durations := map[string]trace.Nanos{}
 	// Before it had intervals, Spark wrote its schema in another notation.
