@@ -16,13 +16,19 @@ const (
 	maxFields = 10_000
 )
 
-// dottedPath shortens a parent that no config would name, since each of its children has a copy of it.
-func dottedPath(parent, name string) string {
+// under begins the paths of a field's children. It shortens a parent that no config would name, since each child has
+// a copy of it.
+func under(parent string) string {
 	const longestParent = 1024
+	return parent[:min(len(parent), longestParent)] + "."
+}
+
+// dottedPath takes an empty parent for the top. In JSON a key can be empty, so its readers use [under].
+func dottedPath(parent, name string) string {
 	if parent == "" {
 		return name
 	}
-	return parent[:min(len(parent), longestParent)] + "." + name
+	return under(parent) + name
 }
 
 func (f *Field) addSample(text []byte) {

@@ -223,9 +223,9 @@ func (p *rowParser) child(parent *key, name []byte) *key {
 	if k := parent.children[string(name)]; k != nil {
 		return k
 	}
-	k := &key{Field: Field{Path: dottedPath(parent.Path, string(name))}}
-	if parent != p.root && parent.Path == "" {
-		k.Path = "." + k.Path // What lies under a key with no name is not at the top.
+	k := &key{Field: Field{Path: string(name)}}
+	if parent != p.root {
+		k.Path = under(parent.Path) + k.Path
 	}
 	k.columns, k.listed = wanting(p.wants, k.Path), p.known.has(k.Path)
 	k.respelt = slices.ContainsFunc(k.columns, func(column int) bool { return p.wants[column].Path != k.Path })

@@ -2,7 +2,6 @@ package table
 
 import (
 	"bytes"
-	"cmp"
 	"errors"
 	"io"
 	"slices"
@@ -144,7 +143,7 @@ func (s *Sniff) collectValue(d *document, prefix string, levels, depth int) erro
 			if len(s.names) < maxFields || prefix == "" && len(s.names) < 2*maxFields {
 				s.names[path] = true
 			}
-			return s.collectValue(d, cmp.Or(dottedPath(path, ""), "."), levels-1, depth+1)
+			return s.collectValue(d, under(path), levels-1, depth+1)
 		})
 	}
 	return d.SkipValue()
