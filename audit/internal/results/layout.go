@@ -31,8 +31,9 @@ func (r *reader) settleColumns() error {
 		numeric := c.role == figure || c.role == numberCondition
 		r.decimalPoints = r.decimalPoints || numeric && slices.ContainsFunc(r.rows, func(row row) bool { return pointNumber().MatchString(row.cells[k]) })
 	}
+	severalFigures := r.figureColumns() > 1
 	for _, c := range r.columns {
-		if header := strconv.Quote(redact.Text(c.header)); c.role == unread || c.role == unitColumn && r.figureColumns() > 1 {
+		if header := strconv.Quote(redact.Text(c.header)); c.role == unread || c.role == unitColumn && severalFigures {
 			left = append(left, header)
 		} else if strings.HasPrefix(c.key, compare.Column) {
 			kept = append(kept, header)

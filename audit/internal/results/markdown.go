@@ -26,7 +26,7 @@ func readPage(f *store.File) (sheets []sheet, err error) {
 	}
 	page = []byte(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(page)))
 	if at := tooDeep().FindIndex(page); at != nil {
-		return nil, fmt.Errorf("%s:%d: this is nested over %d levels deep. Flatten it.", f.Path, 1+bytes.Count(page[:at[0]], []byte("\n")), store.MaxDepth)
+		return nil, fmt.Errorf("%s:%d: this is nested over %d levels deep. Flatten it.", f.Path, lineAt(page, at[0]), store.MaxDepth)
 	}
 	links, heading := parser.WithContext(parser.NewContext()), ""
 	blocks := parser.NewParser(parser.WithBlockParsers(parser.DefaultBlockParsers()...), parser.WithParagraphTransformers(parser.DefaultParagraphTransformers()...))
@@ -71,9 +71,9 @@ var tooDeep = lazy.Regexp(fmt.Sprintf(`(?m)^(?:[ \t]*(?:>|[-*+][ \t]|\d+[.)][ \t
 
 const longestMarkup = 4096
 
-func lineOf(block ast.Node, page []byte) int {
-	return 1 + bytes.Count(page[:block.Lines().At(0).Start], []byte("\n"))
-}
+func lineAt(page []byte, offset int) int { return 1 + bytes.Count(page[:offset], []byte("\n")) }
+
+func lineOf(block ast.Node, page []byte) int { return lineAt(page, block.Lines().At(0).Start) }
 
 var headerRule = whole(`\s*\|?(\s*:?-+:?\s*\|)*\s*:?-+:?\s*\|?\s*`)
 
