@@ -58,17 +58,6 @@ func lengthOfTime(text string) schema.Optional[schema.Seconds] {
 	return schema.Optional[schema.Seconds]{}
 }
 
-// sloInMillis reads limits in milliseconds, given the tool's name for each timing.
-func sloInMillis(limits map[string]looseNumber, ttft, tpot, e2e string) schema.SLO {
-	seconds := func(name string) schema.Optional[schema.Seconds] {
-		if millis, ok := positive[schema.Seconds](limits[name].Number).Get(); ok {
-			return schema.Known(millis / 1000)
-		}
-		return schema.Optional[schema.Seconds]{}
-	}
-	return schema.SLO{TTFT: seconds(ttft), TPOT: seconds(tpot), E2E: seconds(e2e)}
-}
-
 // addGoodputLimits declares the --goodput of AIPerf or GenAI-Perf. Each limit is in the unit in which its metric is shown.
 func addGoodputLimits(run *Run, limits map[string]looseNumber) {
 	slo := &run.Declared.SLO

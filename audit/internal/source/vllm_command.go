@@ -22,10 +22,21 @@ func vllmCommand(line commandLine) (schema.Config, bool) {
 	args = args.spelledOut(servingFlags...).configuredBy("config")
 	return schema.Config{
 		Arrival:  vllmCommandArrival(args),
-		SLO:      sloInMillis(args.pairs("goodput"), "ttft", "tpot", "e2el"),
+		SLO:      vllmGoodput(args.pairs("goodput")),
 		System:   schema.System{Model: args.fixedText("", "model")},
 		Workload: vllmCommandWorkload(args, builtIn),
 	}, true
+}
+
+// vllmGoodput reads the limits of --goodput, which are in milliseconds.
+func vllmGoodput(limits map[string]looseNumber) schema.SLO {
+	seconds := func(name string) schema.Optional[schema.Seconds] {
+		if millis, ok := positive[schema.Seconds](limits[name].Number).Get(); ok {
+			return schema.Known(millis / 1000)
+		}
+		return schema.Optional[schema.Seconds]{}
+	}
+	return schema.SLO{TTFT: seconds("ttft"), TPOT: seconds("tpot"), E2E: seconds("e2el")}
 }
 
 func vllmCommandArrival(args commandLine) schema.Arrival {
