@@ -98,18 +98,15 @@ func (r *Run) findBasis(q question, groups []*group, tick float64) (found *group
 	})
 	for _, candidates := range [][]*group{stated, groups} {
 		for _, tolerance := range []float64{1e-6, r.Limits.Figure + min(tick/max(q.reported.Value, tick, 1e-9), 0.05)} {
-			for _, g := range candidates {
-				value, how, ok := q.match(g.sample(), tolerance)
-				if !ok {
-					continue
-				}
-				if g.misleading && r.Habits.Covers != schema.OfEnded {
-					if honest, near, by := honestNear(q, groups, r.Limits.Figure); honest != nil {
-						return honest, near, by
-					}
-				}
-				return g, value, how
+			if found, value, how = q.firstMatch(candidates, tolerance); found == nil {
+				continue
 			}
+			if found.misleading && r.Habits.Covers != schema.OfEnded {
+				if honest, near, by := honestNear(q, groups, r.Limits.Figure); honest != nil {
+					return honest, near, by
+				}
+			}
+			return found, value, how
 		}
 	}
 	return nil, 0, ""
@@ -144,17 +141,18 @@ func (r *Run) recomputable(timing string) bool {
 	return true
 }
 
-// honestNear returns the first honest group that gives a figure within tolerance, or nil.
-func honestNear(q question, groups []*group, tolerance float64) (found *group, value float64, how string) {
+// firstMatch returns the first group that gives the figure within tolerance, or nil.
+func (q question) firstMatch(groups []*group, tolerance float64) (found *group, value float64, how string) {
 	for _, g := range groups {
-		if g.misleading {
-			continue
-		}
 		if value, how, ok := q.match(g.sample(), tolerance); ok {
 			return g, value, how
 		}
 	}
 	return nil, 0, ""
+}
+
+func honestNear(q question, groups []*group, tolerance float64) (found *group, value float64, how string) {
+	return q.firstMatch(slices.DeleteFunc(slices.Clone(groups), func(g *group) bool { return g.misleading }), tolerance)
 }
 
 // harmless reports whether a tool's habit of mixing failures in leaves the figure about where an honest basis puts it.
