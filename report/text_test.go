@@ -59,11 +59,12 @@ func TestText(t *testing.T) {
 }
 
 func TestTheReadmeShowsARealReport(t *testing.T) {
-	readme, err := os.ReadFile("../README.md")
+	t.Chdir("..")
+	readme, err := os.ReadFile("README.md")
 	if err != nil {
 		t.Fatal(err)
 	}
-	if !strings.Contains(string(readme), rendered(t, audited(t, rl205), report.Text, report.Options{})) {
+	if !strings.Contains(string(readme), rendered(t, audited(t, "fixtures/rl205"), report.Text, report.Options{})) {
 		t.Error("README.md doesn't hold today's report of RL-205")
 	}
 }
