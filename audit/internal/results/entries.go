@@ -15,8 +15,8 @@ import (
 // reader turns the rows of one sheet into entries, and keeps count of what is in doubt.
 type reader struct {
 	sheet
-	decimalPoints bool
-	notes         []string
+	marks marks
+	notes []string
 	// unitless and contradicted list headers, and statedUnits the cells that contradict them.
 	unitless, contradicted, statedUnits []string
 	unreproduced, undefinedGoodputs     int
@@ -28,6 +28,7 @@ func (t *Table) add(s sheet) error {
 	if err := r.settleColumns(); err != nil {
 		return err
 	}
+	r.settleMarks()
 	seen := map[string]int{}
 	for _, row := range r.rows {
 		e, err := r.entry(row)
@@ -73,7 +74,7 @@ func (r *reader) entry(row row) (compare.Entry, error) {
 		case c.role == unread && c.mayBeCondition():
 			e.Unread[strconv.Quote(redact.Text(c.header))] = cell
 		case c.role == failureCount:
-			if count, _, ok := readQuantity(cell, true); ok && count > 0 {
+			if count, _, ok := readQuantity(cell, pointsOnly); ok && count > 0 {
 				e.Cautions = append(e.Cautions, fmt.Sprintf("its table shows failures under %q", redact.Text(c.header)))
 			}
 		case c.role == textCondition:
@@ -97,7 +98,7 @@ func (r *reader) entry(row row) (compare.Entry, error) {
 
 // condition keeps as text what is no number, such as a rate of "inf": it still tells rows apart.
 func (r *reader) condition(c column, cell string) (schema.Condition, error) {
-	value, own, ok := readQuantity(cell, r.decimalPoints)
+	value, own, ok := readQuantity(cell, r.marks)
 	u := cmp.Or(own, c.unit)
 	switch {
 	case !ok || u != unit{} && !u.fits(c.wants()):
@@ -116,7 +117,7 @@ func lacksUnit(c column) error {
 }
 
 func (r *reader) figure(e *compare.Entry, c column, cell, stated string) error {
-	value, own, ok := readQuantity(cell, r.decimalPoints)
+	value, own, ok := readQuantity(cell, r.marks)
 	if !ok {
 		r.note("%s: %q is not plainly a number, so that figure is unknown.", e.Name, c.header)
 		return nil

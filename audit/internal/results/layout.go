@@ -28,8 +28,6 @@ func (r *reader) settleColumns() error {
 		if name, u := cutUnit(wordsOf(c.header)); name == "" && u.dimension == requestRate && r.indexOf(compare.Rate) < 0 {
 			return fmt.Errorf(`%s: %q may be the load or the result. Call it "Request rate (req/s)" or "Throughput (req/s)".`, r.path, c.header)
 		}
-		numeric := c.role == figure || c.role == numberCondition
-		r.decimalPoints = r.decimalPoints || numeric && slices.ContainsFunc(r.rows, func(row row) bool { return pointNumber().MatchString(row.cells[k]) })
 	}
 	severalFigures := r.figureColumns() > 1
 	for _, c := range r.columns {
@@ -46,6 +44,19 @@ func (r *reader) settleColumns() error {
 		r.note("%s: not read: %s. Rows that differ only there count as repeats.", r.path, say.List(left))
 	}
 	return nil
+}
+
+// settleMarks goes by the columns of numbers. Where no number shows a decimal point, the file's own look counts too.
+func (r *reader) settleMarks() {
+	for k, c := range r.columns {
+		if c.role != figure && c.role != numberCondition {
+			continue
+		}
+		for _, row := range r.rows {
+			r.marks.see(row.cells[k])
+		}
+	}
+	r.marks.commas = r.marks.commas || r.suggestsCommas && !r.marks.points
 }
 
 func (r *reader) indexOf(key string) int {
@@ -75,7 +86,7 @@ func (r *reader) partsRows(k int) bool {
 	labels, first, varies, numbers := map[string]int{}, map[string]string{}, false, false
 	for _, row := range r.rows {
 		cell, system := row.cells[k], ""
-		_, _, numeric := readQuantity(cell, true)
+		_, _, numeric := readQuantity(cell, pointsOnly)
 		if numbers = numbers || numeric; len(cell) > longestLabel || numeric && !r.columns[k].mayBeCondition() {
 			return false
 		}

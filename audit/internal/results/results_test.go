@@ -136,3 +136,38 @@ func TestCellsReadAsTheyAreShown(t *testing.T) {
 		}
 	}
 }
+
+func TestATablesOtherNumbersSettleAMark(t *testing.T) {
+	const unknown = 0
+	for _, test := range []struct {
+		delimiter, other, cell string
+		want                   float64
+	}{
+		{";", "5,2", "1.450", unknown},
+		{";", "980", "1.450", unknown},
+		{"\t", "5,2 req/s", "1.450 req/s", unknown},
+		{"|", "5,2", "1.450", unknown},
+		{";", "1.450", "5,2", 5.2},
+		{"|", "1.450", "5,2", 5.2},
+		{";", "5.2", "1.450", 1.45},
+		{";", "5,2", "0.450", 0.45},
+		{",", "980", "1.450", 1.45},
+		{"|", "980", "1.450", 1.45},
+		{"|", "5.2", "1,450", 1450},
+		{"|", "5,2", "1,450", unknown},
+	} {
+		name, rule := "t.csv", ""
+		if test.delimiter == "|" {
+			name, rule = "t.md", "-|-\n"
+		}
+		text := fmt.Sprintf("System|Goodput (req/s)\n%sA|%s\nB|%s\n", rule, test.other, test.cell)
+		got, err := Read(store.FromBytes(name, []byte(strings.ReplaceAll(text, "|", test.delimiter))))
+		if err != nil {
+			t.Fatalf("%+v: %v", test, err)
+		}
+		noted := strings.Contains(strings.Join(got.Notes, "\n"), got.Entries[1].Name+":")
+		if value := got.Entries[1].Figures["goodput"].Value; value != test.want || noted != (test.want == unknown) {
+			t.Errorf("%+v: got %v, with the notes %q", test, value, got.Notes)
+		}
+	}
+}

@@ -29,6 +29,8 @@ type sheet struct {
 	rows    []row
 	// section tells it from the other tables of its page.
 	section string
+	// suggestsCommas is true for a file that was saved as where a comma is the decimal mark.
+	suggestsCommas bool
 }
 
 func (s sheet) figureColumns() (n int) {
@@ -131,7 +133,7 @@ func readContainer(f *store.File) ([]sheet, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := sheet{path: f.Path}
+	s := sheet{path: f.Path, suggestsCommas: table.SuggestsDecimalCommas(t)}
 	for _, field := range fields {
 		s.columns = append(s.columns, columnOf(field))
 	}

@@ -2,7 +2,6 @@ package results
 
 import (
 	"regexp"
-	"strconv"
 	"strings"
 
 	"github.com/traceaudit/traceaudit/audit/internal/lazy"
@@ -93,29 +92,4 @@ func isBlank(cell string) bool {
 		return true
 	}
 	return false
-}
-
-var (
-	quantity    = lazy.Regexp(`^[$€]?\s*((?:\d[\d,]*(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?)\s*(?:(?:±|\+/-)\s*[\d.,]+)?\s*([\pL%/ ]*)$`)
-	grouped     = lazy.Regexp(`^[1-9]\d{0,2}(,\d{3})+(\.\d*)?$`)
-	pointNumber = lazy.Regexp(`^\d*\.\d+`)
-)
-
-// readQuantity reads a number with its unit, if it has one. "1,234" is read only in a table with decimal points.
-func readQuantity(cell string, decimalPoints bool) (value float64, u unit, ok bool) {
-	parts := quantity().FindStringSubmatch(cell)
-	if parts == nil {
-		return 0, u, false
-	}
-	number := parts[1]
-	switch commas := strings.Count(number, ","); {
-	case grouped().MatchString(number) && (decimalPoints || commas > 1 || strings.Contains(number, ".")):
-		number = strings.ReplaceAll(number, ",", "")
-	case commas == 1 && !grouped().MatchString(number) && !decimalPoints:
-		number = strings.Replace(number, ",", ".", 1)
-	}
-	rest, u := cutUnit(wordsOf(parts[2]))
-	value, err := strconv.ParseFloat(number, 64)
-	const largest = 1e18 // no sum or ratio of such values overflows
-	return value, u, err == nil && rest == "" && value <= largest && (value == 0 || value >= 1/largest)
 }

@@ -46,6 +46,12 @@ func openDelimited(f *store.File, d dialect, trimmed bool) Table {
 	return t
 }
 
+// SuggestsDecimalCommas is true of a delimited file with such numbers, or with semicolons and no decimal point.
+func SuggestsDecimalCommas(t Table) bool {
+	delimited, ok := t.(*delimitedTable)
+	return ok && delimited.dialect.mark >= commaMark
+}
+
 func (t *delimitedTable) describe(field *Field, cell string) {
 	if len(field.Sample) == sampleValues {
 		return
