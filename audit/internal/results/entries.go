@@ -24,6 +24,9 @@ type reader struct {
 
 func (t *Table) add(s sheet) error {
 	r := reader{sheet: s}
+	if err := r.takeUnitsRow(); err != nil {
+		return err
+	}
 	r.leaveOutTotals()
 	if err := r.settleColumns(); err != nil {
 		return err

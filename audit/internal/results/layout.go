@@ -100,17 +100,3 @@ func (r *reader) partsRows(k int) bool {
 	}
 	return varies && len(labels) < len(r.rows) && (!numbers || slices.Min(slices.Collect(maps.Values(labels))) > 1)
 }
-
-var totals = whole(`(grand |sub ?)?total|sum|average|mean|geomean`)
-
-// leaveOutTotals removes the rows that sum up others, which would otherwise be ranked as systems.
-func (r *reader) leaveOutTotals() {
-	name := r.indexOf(compare.Name)
-	r.rows = slices.DeleteFunc(slices.Clone(r.rows), func(row row) bool {
-		sums := name >= 0 && len(r.rows) > 1 && totals().MatchString(wordsOf(row.cells[name]))
-		if sums {
-			r.note("%s: this row sums up others, and was left out.", row.place)
-		}
-		return sums
-	})
-}

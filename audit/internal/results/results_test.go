@@ -171,3 +171,20 @@ func TestATablesOtherNumbersSettleAMark(t *testing.T) {
 		}
 	}
 }
+
+func TestARowOfUnitsBelongsToTheHeader(t *testing.T) {
+	const header, result = "System,Goodput,TTFT p99,Errors (%)\n", "A,2,250,5\n"
+	got, err := Read(store.FromBytes("t.csv", []byte(header+"-,req/min,(ms),%\n"+result)))
+	if err != nil || len(got.Entries) != 1 {
+		t.Fatalf("got %+v, %v", got, err)
+	}
+	if f := got.Entries[0].Figures; f["goodput"].Value != 2.0/60 || f["ttft.p99"].Value != 0.25 || f["failures"].Value != 0.05 {
+		t.Errorf("got %v", f)
+	}
+	if _, err := Read(store.FromBytes("t.csv", []byte(header+",,ms,share\n"+result))); !strings.Contains(fmt.Sprint(err), "t.csv:2: ") {
+		t.Errorf("a unit that contradicts its header: got %v", err)
+	}
+	if got, err := Read(store.FromBytes("t.csv", []byte("System,Goodput (req/s)\nS,-\nA,2\n"))); err != nil || len(got.Entries) != 2 {
+		t.Errorf("a system that is named like a unit: got %+v, %v", got, err)
+	}
+}
