@@ -38,10 +38,10 @@ type headRow struct {
 // longestHead bounds the text that is searched for a header.
 const longestHead = 4 << 20
 
-// dialectOf goes by the file's head, or by a longer one where a single line takes most of that.
+// dialectOf goes by the file's head, or by a longer one where a single line, or comments at its top, take most of that.
 func dialectOf(f *store.File, head []byte) dialect {
 	cut := len(head) == store.HeadSize
-	if cut && bytes.LastIndexAny(head, "\r\n") < len(head)/2 {
+	if cut && (bytes.LastIndexAny(head, "\r\n") < len(head)/2 || len(preamble().Find(head)) > len(head)/2) {
 		if text, err := f.Text(); err == nil { // A reader meets any error again, and reports it.
 			defer text.Close()
 			head, _ = io.ReadAll(io.LimitReader(text, longestHead))

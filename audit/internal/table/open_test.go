@@ -107,6 +107,15 @@ func TestAHeaderLongerThanTheHead(t *testing.T) {
 	}
 }
 
+func TestCommentsLongerThanTheHead(t *testing.T) {
+	for _, comment := range []string{"# a setting\n", "# one, two, three\r\n"} {
+		text := strings.Repeat(comment, store.HeadSize/8) + "m,n\n0,7\n"
+		if _, got, err := readText(text, 1); err != nil || !slices.Equal(got.Columns[2].Counts, trace.Counts{7}) {
+			t.Errorf("%q: got %v, %v", comment, got, err)
+		}
+	}
+}
+
 func TestTextFaultsNameTheirPlace(t *testing.T) {
 	const row = `{"n":1}` + "\n"
 	for text, want := range map[string]string{
