@@ -154,6 +154,29 @@ func TestPhases(t *testing.T) {
 	}
 }
 
+func TestTheColdStartIsTheSameInAnyRowOrder(t *testing.T) {
+	cold := func(id string, sent, wait float64) row {
+		return row{"request_id": id, "dispatched_at": sent, "ended_at": sent + wait, "outcome": "success", "phase": "cold"}
+	}
+	untimed := func(id, phase string, wait float64) row {
+		return row{"request_id": id, "e2e_s": wait, "outcome": "success", "phase": phase}
+	}
+	for name, c := range map[string]struct {
+		a, b, steady row
+		want         float64
+	}{
+		"sent in turn":  {cold("a", 0, 30), cold("b", 1, 2), request(0, 40, 1), 30},
+		"sent at once":  {cold("a", 0, 30), cold("b", 0, 2), request(0, 40, 1), 2},
+		"no send times": {untimed("a", "cold", 30), untimed("b", "cold", 2), untimed("c", "steady", 1), 30},
+	} {
+		for _, all := range []rows{{c.a, c.b, c.steady}, {c.b, c.a, c.steady}} {
+			if got := traced(all, "arrival: {mode: schedule}").run(t).Phases.ColdStart; !near(got, c.want) {
+				t.Errorf("%s, %v first: got %v, want %v", name, all[0]["request_id"], got, c.want)
+			}
+		}
+	}
+}
+
 func TestAWindowOffTheClockIsAnError(t *testing.T) {
 	report := traced(paced(20, 10).each(0, 20, sendLater(1.79e9)), constant10+"window: {start: 0s, duration: 10s}").report(t)
 	if len(report.Runs) != 0 || len(report.Errors) != 1 || !strings.Contains(report.Errors[0].Message, "window.start") {

@@ -45,19 +45,33 @@ func coldStart(q *requests) schema.Optional[schema.Seconds] {
 		if q.sentAt(i).Known() {
 			begin = min(begin, q.sentAt(i))
 		}
-		answered := !q.Outcome[i].Unsuccessful() && (q.ttft(i).Known() || q.e2e(i).Known())
-		if answered && (best < 0 || q.sentAt(i) < q.sentAt(best)) {
+		if !q.Outcome[i].Unsuccessful() && q.firstWait(i).Known() && (best < 0 || q.cameFirst(i, best)) {
 			best = i
 		}
 	}
 	if best < 0 {
 		return schema.Optional[schema.Seconds]{}
 	}
-	wait := q.ttft(best)
-	if !wait.Known() {
-		wait = q.e2e(best)
+	return schema.Known((q.firstWait(best) + between(begin, q.sentAt(best), 0)).Seconds())
+}
+
+func (q *requests) firstWait(i int) trace.Nanos {
+	if wait := q.ttft(i); wait.Known() {
+		return wait
 	}
-	return schema.Known((wait + between(begin, q.sentAt(best), 0)).Seconds())
+	return q.e2e(i)
+}
+
+// cameFirst orders cold requests. Of two that were sent at once, the quicker shows when the service had started.
+// Without send times, the one that waited longer was there first.
+func (q *requests) cameFirst(a, b int) bool {
+	switch {
+	case q.sentAt(a) != q.sentAt(b):
+		return q.sentAt(a) < q.sentAt(b)
+	case q.sentAt(a).Known():
+		return q.firstWait(a) < q.firstWait(b)
+	}
+	return q.firstWait(a) > q.firstWait(b)
 }
 
 // latencyBefore is a percentile of the successes sent before t.
