@@ -138,6 +138,23 @@ func TestCostCountsBilledRetries(t *testing.T) {
 	}
 }
 
+func TestRetriesOfTheWarmUpMayBeCountedOrNot(t *testing.T) {
+	// Request 0 begins before the window, and is tried again once before it and once in it. Request 1 has one retry.
+	try := func(id, attempt int, sent float64, outcome string) row {
+		return rows{request(id, sent, 0.1)}.set(0, 1, "attempt", attempt).set(0, 1, "outcome", outcome)[0]
+	}
+	all := rows{
+		try(0, 1, 0.2, "failed"), try(0, 2, 0.5, "failed"), try(0, 3, 1.2, "success"),
+		try(1, 1, 2, "failed"), try(1, 2, 3, "success"), try(2, 1, 4, "success"),
+	}
+	for reported, want := range []schema.FigureStatus{schema.Mismatch, schema.Reproduced, schema.Reproduced, schema.Reproduced, schema.Mismatch} {
+		run := traced(all, fmt.Sprintf("window: {start: 1s, duration: 4s}\nreported: {counts: {retries: %d}}", reported)).run(t)
+		if got := run.Figures[0]; got.Status != want || !run.Cohort.Retries.Is(2) {
+			t.Errorf("%d reported: got %+v, and %v retries", reported, got, run.Cohort.Retries)
+		}
+	}
+}
+
 func TestPhases(t *testing.T) {
 	// A request a second, each for half of it. Twenty more come at 10.2 s, and all end at 13.7 s.
 	var all rows

@@ -18,8 +18,8 @@ type cohort struct {
 	retries  []int
 	// warmups are the requests left out: by their phase, and by beginning before the window.
 	warmups [2]*requests
-	// lateRetries counts the attempts that only the follow-up has.
-	lateRetries int
+	// lateRetries counts the attempts that only the follow-up has, and warmRetries those in a phase of warm-up.
+	lateRetries, warmRetries int
 
 	// start and cutoff are unknown in a trace without times.
 	start, cutoff trace.Nanos
@@ -46,7 +46,8 @@ func newCohort(e *trace.Evidence, jobs int) (*cohort, RowFaults, error) {
 	if c.attempts = all; all.Phase != nil {
 		c.attempts, warm = all.split(func(i int) bool { return all.Phase[i] != trace.Cold && all.Phase[i] != trace.Warmup })
 	}
-	c.warmups[0], _ = c.fold(warm, &RowFaults{})
+	warm, warmRetries := c.fold(warm, &RowFaults{})
+	c.warmups[0], c.warmRetries = warm, len(warmRetries)
 	c.requests, c.retries = c.fold(c.attempts, &faults)
 	faults.UntiedRetries = c.attempts.untiedRetries()
 

@@ -76,7 +76,7 @@ func (r *Run) recount(f Figure, key countKey, reported int, views []ledgerView) 
 		if key.of(view.counts).Is(reported) {
 			return f.found(schema.Reproduced, float64(reported), view.basis)
 		}
-		if key.name == "failed" && r.lumped(view.counts) == reported {
+		if key.name == "failed" && view.counts.Failed.IsKnown() && r.lumped(view.counts) == reported {
 			return f.found(schema.Reproduced, float64(reported), view.basis+", failures of all kinds together")
 		}
 	}
@@ -120,6 +120,7 @@ func (r *Run) ledgerViews() []ledgerView {
 	}
 	if r.Eventual.Warmup.Or(0) > 0 {
 		view("the rows, warm-up included", c.requests, c.warmups[0], c.warmups[1])
+		views = append(views, r.retryViews()...)
 	}
 	if len(c.retries) > 0 {
 		view("the rows, each attempt counted", c.attempts)
@@ -128,6 +129,23 @@ func (r *Run) ledgerViews() []ledgerView {
 		view("the rows, without the requests that were cut off", c.requests)
 	}
 	return views
+}
+
+// retryViews count all of the warm-up's retries, and none. Ours count those that reach into the run.
+func (r *Run) retryViews() []ledgerView {
+	c, warm := r.cohort, map[string]bool{}
+	if len(c.retries)+c.warmRetries == 0 {
+		return nil
+	}
+	for i := range c.warmups[1].Rows {
+		warm[string(c.warmups[1].RequestID.At(i))] = true
+	}
+	early, all := r.retriesAmong(slices.DeleteFunc(slices.Clone(c.retries), func(i int) bool { return warm[string(c.attempts.RequestID.At(i))] }))
+	return []ledgerView{
+		{"the rows, warm-up included", schema.Counts{Retries: schema.Known(len(c.retries) + c.warmRetries + c.lateRetries)}},
+		{"the rows, without the warm-up's retries", schema.Counts{Retries: all}},
+		{"the rows at the cutoff, without the warm-up's retries", schema.Counts{Retries: early}},
+	}
 }
 
 // BrokenSums describes each way in which the reported counts contradict each other or the declared load.

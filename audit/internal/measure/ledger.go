@@ -76,7 +76,7 @@ func (r *Run) countRows() Ledger {
 
 	l := Ledger{Cohort: r.counts(&atCutoff), Eventual: r.counts(&eventual), Unsuccessful: eventual.unsuccessful(), OpenIDs: open.Examples}
 	l.Cohort.Warmup, l.Eventual.Warmup = schema.Known(warmup), schema.Known(warmup)
-	l.Cohort.Retries, l.Eventual.Retries = r.retries()
+	l.Cohort.Retries, l.Eventual.Retries = r.retriesAmong(c.retries)
 
 	ever := 0
 	switch requests, declared := r.Config.Arrival.Requests.Get(); {
@@ -141,13 +141,14 @@ func (r *Run) counts(t *tally) (c schema.Counts) {
 	return c
 }
 
-func (r *Run) retries() (atCutoff, eventual count) {
+// retriesAmong counts those that were sent from the start on, whenever their request began.
+func (r *Run) retriesAmong(retries []int) (atCutoff, eventual count) {
 	c := r.cohort
 	if r.Faults.UntiedRetries > 0 {
 		return count{}, count{}
 	}
 	early, all := 0, c.lateRetries
-	for _, i := range c.retries {
+	for _, i := range retries {
 		if sent := c.attempts.sentAt(i); !sent.Known() || sent >= c.start {
 			all++
 			if sent <= c.cutoff {
