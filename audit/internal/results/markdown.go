@@ -106,7 +106,9 @@ func sheetOf(path, heading string, firstLine int, lines []string, seen func(mark
 				return s, fmt.Errorf(`%s: the row has %d cells and the header %d. Write a | inside a cell as \|.`, r.place, len(cells), len(s.columns))
 			}
 		}
-		s.rows = append(s.rows, r)
+		if strings.Join(r.cells, "") != "" { // An empty row only spaces the others.
+			s.rows = append(s.rows, r)
+		}
 	}
 	return s, nil
 }

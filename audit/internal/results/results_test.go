@@ -128,6 +128,17 @@ func TestNoRowOfAPageIsLostOrShifted(t *testing.T) {
 	}
 }
 
+func TestAnEmptyRowIsNoResult(t *testing.T) {
+	for name, text := range map[string]string{
+		"t.md":  "| System | Goodput (req/s) |\n|-|-|\n| A | 2 |\n| | &nbsp; |\n| B | |\n",
+		"t.csv": "System,Goodput (req/s)\nA,2\n,\nB,\n",
+	} {
+		if got, err := Read(store.FromBytes(name, []byte(text))); err != nil || len(got.Entries) != 2 {
+			t.Errorf("%s: got %+v, %v; want A and B", name, got, err)
+		}
+	}
+}
+
 func TestCellsReadAsTheyAreShown(t *testing.T) {
 	for cell, want := range map[string]string{"**A** &amp; B": "A & B", "`A\\|B`": "A|B", "[A][paper]": "A", "[A](a.html)": "A", "# A": "# A"} {
 		got, err := Read(store.FromBytes("t.md", []byte("|System|Goodput (req/s)|\n|-|-|\n|"+cell+"|1|\n\n[paper]: a.html\n")))
