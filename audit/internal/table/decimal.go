@@ -16,6 +16,8 @@ const (
 	likelyCommaMark // no number shows it, but the delimiter is a semicolon
 )
 
+func (m decimalMark) favoursCommas() bool { return m == commaMark || m == likelyCommaMark }
+
 var (
 	// The two ways to read a number, each with optional groups of thousands.
 	pointStyle = lazy.Regexp(`^[-+]?([1-9]\d{0,2}([,'’ \x{a0}\x{202f}]\d{3})+|\d+)(\.\d+)?([eE][-+]?\d+)?$`)
@@ -57,7 +59,7 @@ func (m decimalMark) plain(cell string, whole bool) (string, error) {
 		return cell, nil
 	}
 	pointed := cell
-	if m >= commaMark {
+	if m.favoursCommas() {
 		pointed = strings.Replace(cell, ",", ".", 1)
 	}
 	doubtful := strings.Contains(cell, ".") && (m == commaMark || whole && m == likelyCommaMark)
@@ -87,7 +89,7 @@ func (m decimalMark) regroup(cell string, whole bool) (string, error) {
 		return fromCommaStyle.Replace(cell), nil
 	case asPoint:
 		return fromPointStyle.Replace(cell), nil
-	case m >= commaMark && strings.Count(cell, ",") == 1 && !strings.Contains(cell, "."): // as in "1,5 ms"
+	case m.favoursCommas() && strings.Count(cell, ",") == 1 && !strings.Contains(cell, "."): // as in "1,5 ms"
 		if _, ok := scanUnits([]byte(strings.Replace(cell, ",", ".", 1))); ok {
 			return strings.Replace(cell, ",", ".", 1), nil
 		}

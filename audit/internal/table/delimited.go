@@ -49,7 +49,7 @@ func openDelimited(f *store.File, d dialect, trimmed bool) Table {
 // SuggestsDecimalCommas is true of a delimited file with such numbers, or with semicolons and no decimal point.
 func SuggestsDecimalCommas(t Table) bool {
 	delimited, ok := t.(*delimitedTable)
-	return ok && delimited.dialect.mark >= commaMark
+	return ok && delimited.dialect.mark.favoursCommas()
 }
 
 func (t *delimitedTable) describe(field *Field, cell string) {
@@ -177,7 +177,7 @@ func (t *delimitedTable) set(b *batch, column int, cell string, scratch *[]byte)
 	case Durations:
 		return t.eachEntry(cell, func(entry []byte) error { return b.set(column, entry) })
 	case Time, Duration, Count, Flag:
-		if *scratch = append((*scratch)[:0], cell...); t.dialect.mark < commaMark && b.setPlain(column, *scratch) {
+		if *scratch = append((*scratch)[:0], cell...); !t.dialect.mark.favoursCommas() && b.setPlain(column, *scratch) {
 			return nil
 		}
 		if cell, err = t.dialect.mark.plain(cell, kind == Count); err != nil {
@@ -193,7 +193,7 @@ var errCommaList = errors.New("the list's commas may be decimal marks or separat
 
 // eachEntry first undoes the decimal commas of "[0,1; 0,2]" and "[0,1, 0,2]".
 func (t *delimitedTable) eachEntry(cell string, yield func(entry []byte) error) error {
-	commas := t.dialect.mark >= commaMark && strings.Contains(cell, ",") && !strings.Contains(cell, ".")
+	commas := t.dialect.mark.favoursCommas() && strings.Contains(cell, ",") && !strings.Contains(cell, ".")
 	if commas {
 		cell = strings.ReplaceAll(cell, ", ", ";")
 		if strings.Contains(cell, ",") && !strings.ContainsAny(cell, ";| ") &&
