@@ -25,7 +25,8 @@ func TestWalkThroughs(t *testing.T) {
 	if _, err := exec.LookPath("bash"); err != nil {
 		t.Skip(err)
 	}
-	for _, page := range []string{"buyer.md", "reviewer.md", "analyst.md", "vendor.md", "../README.md"} {
+	pages := []string{"buyer.md", "reviewer.md", "analyst.md", "vendor.md", "reports.md", "compare.md", "archives.md", "../README.md"}
+	for _, page := range pages {
 		t.Run(page, func(t *testing.T) {
 			text, err := os.ReadFile(filepath.Join("..", "..", "docs", page))
 			if err != nil {
