@@ -1,7 +1,7 @@
 // Package catalog lists every rule of every command: its id, its level, its explanation and what a finding of it puts
 // in doubt. It imports no stage, so every stage can name a rule without spelling its id.
 //
-// To add a rule, give it an entry in rules.go, a check in the stage that can see the fault, and a row in docs/rules.md.
+// To add a rule, give it an entry in rules.go, a check in the stage that can see the fault, and its id in docs/rules.md.
 package catalog
 
 import (

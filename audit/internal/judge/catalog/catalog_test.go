@@ -1,13 +1,12 @@
 package catalog
 
 import (
-	"fmt"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
 
-	"github.com/traceaudit/traceaudit/internal/words"
 	"github.com/traceaudit/traceaudit/schema"
 )
 
@@ -25,17 +24,32 @@ func TestEveryEntryIsWhole(t *testing.T) {
 	}
 }
 
-func TestTheManualListsTheCatalogInOrder(t *testing.T) {
+var ruleID = regexp.MustCompile("`([a-z-]+)`")
+
+func TestTheManualListsEveryRuleUnderItsLevel(t *testing.T) {
 	manual, err := os.ReadFile("../../../../docs/rules.md")
 	if err != nil {
 		t.Fatal(err)
 	}
-	table := "| Rule | Level | Fires when |\n|---|---|---|\n"
-	for _, r := range All() {
-		table += fmt.Sprintf("| `%s` | %s | %s |\n", r.ID, r.Level, words.FirstSentence(r.Fires))
+	_, table, _ := strings.Cut(string(manual), "| About | Errors | Warnings | Notes |\n")
+	table, _, _ = strings.Cut(table, "\n\n")
+	listed := map[string]schema.Severity{}
+	for row := range strings.Lines(table) {
+		cells := strings.Split(row, "|")[2:]
+		for column, level := range []schema.Severity{schema.Error, schema.Warning, schema.Note} {
+			for _, id := range ruleID.FindAllStringSubmatch(cells[column], -1) {
+				listed[id[1]] = level
+			}
+		}
 	}
-	if !strings.Contains(string(manual), table+"\n") {
-		t.Errorf("docs/rules.md should hold this table:\n%s", table)
+	for _, r := range All() {
+		if listed[r.ID] != r.Level {
+			t.Errorf("docs/rules.md should list %s under the level %s", r.ID, r.Level)
+		}
+		delete(listed, r.ID)
+	}
+	for id := range listed {
+		t.Errorf("docs/rules.md lists %s, which is no rule", id)
 	}
 }
 
