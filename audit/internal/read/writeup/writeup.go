@@ -5,6 +5,7 @@ import (
 	"net/url"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/traceaudit/traceaudit/audit/internal/read/page"
 	"github.com/traceaudit/traceaudit/audit/internal/read/printed"
@@ -76,9 +77,17 @@ func pasted(section page.Section) (tables []page.Table) {
 func drawn(block page.Section) []page.Table {
 	tables := printed.Grids(block.Lines)
 	for i := range tables {
-		tables[i].Headings, tables[i].Above = headingsOf(block), nil
+		tables[i].Headings, tables[i].Above = headingsOf(block), titleOf(tables[i])
 	}
 	return tables
+}
+
+// titleOf gives the line that is centred above a drawn table. The other lines of a block are a log, and no caption.
+func titleOf(t page.Table) []page.Line {
+	if n := len(t.Above); n > 0 && strings.HasPrefix(t.Above[n-1].Text, "  ") {
+		return []page.Line{{Text: strings.TrimSpace(t.Above[n-1].Text), Number: t.Above[n-1].Number}}
+	}
+	return nil
 }
 
 func headingsOf(section page.Section) []string {

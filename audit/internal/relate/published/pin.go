@@ -34,8 +34,10 @@ type fit struct {
 	// agreeing counts the numbers that the source has, and tried the named ones that it should have.
 	agreeing, tried int
 	// long counts the different figures among them that have more than two digits.
-	long   int
-	digits float64
+	long int
+	// nearMisses counts the numbers that lie close to the figure that the source states, and are not that figure.
+	nearMisses int
+	digits     float64
 	// affinity counts the labels that name it.
 	affinity int
 }
@@ -127,6 +129,9 @@ func fitOf(r *record, s *source) fit {
 			f.tried++
 		}
 		if at < 0 {
+			if s.narrowlyMisses(n) {
+				f.nearMisses++
+			}
 			continue
 		}
 		f.agreeing++
@@ -137,6 +142,10 @@ func fitOf(r *record, s *source) fit {
 	f.digits = sum.digits()
 	return f
 }
+
+// isRerun reports whether the record looks like another run of the source's benchmark. Such a run has the same counts
+// and totals, and timings so close that a few agree by chance.
+func (f fit) isRerun() bool { return f.nearMisses > f.agreeing }
 
 // telling keeps the words that some sources have, and not all.
 func (p pinner) telling(texts []string) []string {
@@ -179,7 +188,7 @@ func (p pinner) byNumbers(r *record) {
 	}
 	best := fits[0]
 	needed := p.needed(r, words, best.source)
-	if best.digits < needed || 2*best.agreeing < best.tried && (best.digits < needed+sureDigits || best.long < 2) {
+	if best.digits < needed || best.isRerun() || 2*best.agreeing < best.tried && (best.digits < needed+sureDigits || best.long < 2) {
 		if best.digits >= needed {
 			r.resembles = best.source
 		}

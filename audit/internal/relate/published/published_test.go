@@ -64,6 +64,31 @@ const (
 	wren2, wren8, wren32 = "2|212.5|81.3|133.6", "8|743.2|152.6|391.2", "32|1,874|466.8|1288.4"
 )
 
+const drawnGrid = `┏━━━━━━━━━━━━━┳━━━━━━┳━━━━━━┓
+┃ Concurrency ┃ Wren ┃ Lark ┃
+┡━━━━━━━━━━━━━╇━━━━━━╇━━━━━━┩
+│           2 │  212 │  171 │
+│           8 │  743 │  567 │
+└─────────────┴──────┴──────┘
+`
+
+func TestARerunIsNotTiedToItsLookAlike(t *testing.T) {
+	const header = "Output tok/s|Req/s|TTFT p50 (ms)|TTFT p99 (ms)|TPOT p50 (ms)|TPOT p99 (ms)|ITL p50 (ms)|ITL p99 (ms)"
+	for _, c := range []struct{ name, row, want string }{
+		{"a rerun", "741.06|7.41|150.12|398.77|13.517|17.902|12.846|34.219", "????????"},
+		{"a copy with slips", "743.18|7.43|150.12|398.77|13.517|17.902|12.846|34.219", "==??=?=="},
+	} {
+		report := twoSystems()
+		report.Runs[1].Figures = append(report.Runs[1].Figures,
+			schema.Figure{Name: "tpot.p50", Reported: 0.013517}, schema.Figure{Name: "tpot.p99", Reported: 0.017544},
+			schema.Figure{Name: "itl.p50", Reported: 0.012846}, schema.Figure{Name: "itl.p99", Reported: 0.034219})
+		Check(withPage(t, report, markdown(header, c.row), true), nil)
+		if got := marks(report); got != c.want {
+			t.Errorf("%s: got %q, want %q", c.name, got, c.want)
+		}
+	}
+}
+
 func TestStatuses(t *testing.T) {
 	for _, c := range []struct{ name, page, want string }{
 		{"a row for each run", markdown(plainHeader, wren2, wren8, wren32), "=== === ==="},
@@ -119,6 +144,8 @@ func TestStatuses(t *testing.T) {
 		{"one unit from the rounded figure, and two", markdown("Concurrency|Output tok/s|TTFT p50 (ms)|TTFT p99 (s)", "2|212.5|81.3|0.12", "8|743.2|152.6|0.36", "32|1,874|466.8|1.29", "2|171.3|97.5|0.19", "8|566.7|214.1|0.51"), "==? ==X === === ==="},
 		{"mean lengths", markdown(plainHeader+"|Avg input|Avg output", wren8+"|400|128"), "====?"},
 		{"a pasted block", "~~~\nOutput token throughput (tok/s): 743.18\nMedian TTFT (ms): 152.63\nP99 TTFT (ms): 291.24\n~~~\n", "= = X"},
+		{"the title of a drawn table", "~~~\n        Engines (Output tok/s)\n" + drawnGrid + "~~~\n", "== =="},
+		{"a line of a log is no title", "~~~\nEngines (Output tok/s)\n" + drawnGrid + "~~~\n", "?? ??"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			report := withPage(t, twoSystems(), c.page, true)

@@ -308,6 +308,17 @@ func (s *source) comesNear(n *number, share float64) bool {
 	})
 }
 
+// narrowlyMisses reports whether the source states the very figure that a number is called, a little off the number.
+func (s *source) narrowlyMisses(n *number) bool {
+	if n.loose || n.options == nil || !n.isExact() {
+		return false
+	}
+	o := n.options[0]
+	_, copied := s.match(n, o, n.roundReach())
+	_, near := s.match(n, o, conventionShare*n.value)
+	return s.stated(o.name).stated && near && !copied
+}
+
 // match gives the first value of the source that lies within reach of the number, if it is the option.
 func (s *source) match(n *number, o option, reach float64) (value, bool) {
 	for _, v := range s.values[o.name] {
