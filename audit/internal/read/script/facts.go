@@ -22,7 +22,7 @@ var (
 	// A holder of settings has conditions and no figures.
 	settings = whole(`((benchmark|bench|test|run|load|server|system|model|engine|experiment|workload) )?` +
 		`(config|configuration|cfg|settings|setup|args|arguments|params|parameters|options|meta|metadata|info|environment|env)|` +
-		`run|workload|load|scenario|system|server|hardware|model|engine`)
+		`run|cell|case|conditions?|workload|load|scenario|system|server|hardware|model|engine`)
 	// An aside holds figures that are no run's results.
 	aside = regexp.MustCompile(`\b(sl[oa]s?|thresholds?|targets|limits?|budgets?|expected|goals?|objectives?|constraints?|requirements?|criteria|gates?|` +
 		`deltas?|diffs?|differences?|changes?|improvements?|speedups?|ratios?|regressions?|warm ?ups?|best|worst|peak|optimal|knee|` +

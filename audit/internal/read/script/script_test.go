@@ -41,7 +41,9 @@ func read(t *testing.T, name, text string) []source.Run {
 
 func TestLayouts(t *testing.T) {
 	for name, c := range map[string]struct{ text, want string }{
-		"one.json": {`{"users": 4, "ok": 9, "p99_latency_ms": 125}`, "[concurrency 4] ok=9 e2e.p99=0.125"},
+		"one.json":    {`{"users": 4, "ok": 9, "p99_latency_ms": 125}`, "[concurrency 4] ok=9 e2e.p99=0.125"},
+		"cell.json":   {`{"cell": {"concurrency": 4}, "ok": 9, "p99_latency_ms": 125}`, "[concurrency 4] ok=9 e2e.p99=0.125"},
+		"advice.json": {`{"advice": {"concurrency": 4}, "ok": 9, "p99_latency_ms": 125}`, "[] ok=9 e2e.p99=0.125"},
 		"nested.json": {
 			`{"config": {"qps": 2, "max_latency_ms": 900}, "summary": {"requests": {"successful": 9}, "latency_stats": {"ttft_ms": {"p50": 125}, "p50_s": 3}}}`,
 			"[rate 2/s] ok=9 e2e.p50=3 ttft.p50=0.125",
