@@ -28,7 +28,7 @@ func loadCases() []ruleCase {
 			duration + `, "mean_e2el_ms": ` + latency + `}`}
 	}
 	return []ruleCase{
-		{"mode-unstated", "no mode", traced(paced(20, 10), ""), "", "Nothing says", traced(paced(20, 10), constant10)},
+		{"mode-unstated", "no mode", traced(paced(20, 10), ""), "", "Nothing that was read says", traced(paced(20, 10), constant10)},
 		{"mode-unstated", "no rate", traced(paced(20, 10), "arrival: {mode: open}"), "", "no rate", traced(paced(20, 10), "arrival: {mode: schedule}")},
 		{"mode-unstated", "no concurrency", traced(paced(20, 10), "arrival: {mode: closed}"), "", "no concurrency", traced(paced(20, 10), closed4)},
 		{"declaration-conflict", "another rate", evidence{"r.json": vllmSummary, "audit.yaml": "arrival: {rate: 20}"}, "", "20/s",

@@ -122,3 +122,15 @@ func TestOneCauseInASummaryGivesOneFinding(t *testing.T) {
 		}
 	}
 }
+
+func TestATimeOfSendingThatIsOnlyInferredIsNotToldAsMeasured(t *testing.T) {
+	queued := servingResult(50, 200, `"request_rate": 10, "median_e2el_ms": 120000, "median_ttft_ms": 100000`).
+		with("audit.yaml", "summary: r.json\nclaims: [{id: peak, arrival: {mode: open, rate: 10/s}, slo: {ttft: 500s}}]\n")
+	behind := servingResult(400, 20, `"request_rate": 50, "p99_ttft_ms": 12000`)
+	if gap, _ := findingOf(behind.run(t), "completion-gap"); !strings.HasPrefix(gap.Message, "Even with the wait for the last answers left out, requests") {
+		t.Errorf("completion-gap says %q", gap.Message)
+	}
+	if reason := queued.run(t).Claims[0].Reason; strings.Contains(reason, "ending lasted") || !strings.Contains(reason, "ending was brief") {
+		t.Errorf("the claim's reason is %q", reason)
+	}
+}

@@ -115,8 +115,13 @@ func (q inquiry) unsteady() (signs []string) {
 			words.Of(run.Seen(), "request"), words.Count(users), words.Count(int(fixed.LeastPerSlot)*users)))
 	}
 	if least := schema.Seconds(fixed.LeastLatencies) * latency; lasted.IsKnown() && lasted.Or(0) < least {
-		signs = append(signs, fmt.Sprintf("sending lasted %v, and it takes %v (%s median latencies) to show that a load can be sustained",
-			lasted.Or(0), least, words.Number(fixed.LeastLatencies)))
+		// Without send times the length is inferred from the end of the run, which a queue puts off by any amount.
+		length := "sending was brief"
+		if run.Sends.Recorded {
+			length = fmt.Sprintf("sending lasted %v", lasted.Or(0))
+		}
+		signs = append(signs, fmt.Sprintf("%s, and it takes %v (%s median latencies) to show that a load can be sustained",
+			length, least, words.Number(fixed.LeastLatencies)))
 	}
 	return signs
 }

@@ -18,8 +18,12 @@ var completionGap = Rule{
 			return nil
 		}
 		intended := run.Rates.Intended.Or(0)
-		return found("Requests succeeded at %v, which is %v of the intended %v.",
-			run.Completion.Rate, schema.Share(run.Completion.Rate/intended), intended).
+		subject := "Requests"
+		if !run.Sends.Recorded && !run.Config.Window.Duration.IsKnown() {
+			subject = "Even with the wait for the last answers left out, requests"
+		}
+		return found("%s succeeded at %v, which is %v of the intended %v.",
+			subject, run.Completion.Rate, schema.Share(run.Completion.Rate/intended), intended).
 			ask("Show the highest rate at which nearly every request succeeds.").at("arrival.rate", "arrival.mode")
 	},
 }
