@@ -14,7 +14,7 @@ import (
 
 func compareCommand() *cli.Command {
 	shared := slices.DeleteFunc(checkCommand().Flags, func(flag cli.Flag) bool {
-		return slices.Contains([]string{"follow-up", "published", "shard", "format", "details"}, flag.Names()[0])
+		return slices.Contains([]string{"follow-up", "published", "shard", "format", "details", "output", "table"}, flag.Names()[0])
 	})
 	return &cli.Command{
 		Name:      "compare",
@@ -37,6 +37,7 @@ if an input could not be read.`,
 			&cli.StringSliceFlag{Name: "by", Usage: "compare the values of the config key `KEY` (default: system.name and system.hardware); repeatable"},
 			&cli.StringFlag{Name: "format", Usage: "print as `NAME` (default: text): " + words.OneOf(report.ComparisonFormats()), Value: string(report.Text)},
 			&cli.BoolFlag{Name: "details", Usage: "print every figure, test and finding"},
+			outputFlag("also write the comparison to `FILE`, in the format of its extension; write NAME=FILE to choose a format; repeatable"),
 		}, shared...),
 		Action: compare,
 	}

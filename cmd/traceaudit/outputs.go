@@ -24,14 +24,15 @@ import (
 func outputFlags() []cli.Flag {
 	return []cli.Flag{
 		&cli.StringFlag{Name: "format", Usage: "print the report as `NAME` (default: text): " + words.OneOf(report.Formats()), Value: string(report.Text)},
-		&cli.StringSliceFlag{
-			Name: "output", Aliases: []string{"o"}, KeepSpace: true, TakesFile: true,
-			Usage: "also write the report to `FILE`, in the format of its extension; write NAME=FILE to choose a format or a table; repeatable",
-		},
+		outputFlag("also write the report to `FILE`, in the format of its extension; write NAME=FILE to choose a format or a table; repeatable"),
 		&cli.StringFlag{Name: "table", Usage: "put the table `NAME` in csv, jsonl, parquet and arrow output (default: runs): " + words.OneOf(report.Tables()), Value: string(report.RunTable)},
 		&cli.BoolFlag{Name: "details", Usage: "print every run in full"},
 		&cli.StringFlag{Name: "color", Usage: "say `WHEN` to colour the text: auto (default; obeys NO_COLOR), always or never", Value: "auto"},
 	}
+}
+
+func outputFlag(usage string) cli.Flag {
+	return &cli.StringSliceFlag{Name: "output", Aliases: []string{"o"}, KeepSpace: true, TakesFile: true, Usage: usage}
 }
 
 // outputs are the places that a report goes to.
@@ -60,8 +61,8 @@ func planOutputs(c *cli.Context, formats []report.Format, named []string) (*outp
 	if err != nil {
 		return nil, err
 	}
-	table, err := choose("table", c.String("table"), report.Tables()...)
-	if err != nil {
+	table := report.RunTable
+	if err := parseFlag(c, "table", &table, parseTable); err != nil {
 		return nil, err
 	}
 	plan := &outputs{stdout: c.App.Writer, options: report.Options{Details: c.Bool("details"), Color: color, Table: table}}
@@ -77,6 +78,8 @@ func planOutputs(c *cli.Context, formats []report.Format, named []string) (*outp
 	return plan, cmp.Or(plan.checkFormats(formats), plan.protectNamed(named))
 }
 
+func parseTable(name string) (report.Table, error) { return choose("table", name, report.Tables()...) }
+
 // checkFormats refuses outputs that would garble a terminal, and a table that none of them would show.
 func (o *outputs) checkFormats(formats []report.Format) error {
 	if slices.ContainsFunc(o.printed, report.Format.IsBinary) && isatty.IsTerminal(os.Stdout.Fd()) ||
@@ -86,7 +89,7 @@ func (o *outputs) checkFormats(formats []report.Format) error {
 	long := func(f outputFile) bool { return f.table != report.RunTable }
 	hasRows := slices.ContainsFunc(o.printed, report.Format.HasRows) || slices.ContainsFunc(o.files, func(f outputFile) bool { return f.format.HasRows() })
 	switch chosen := o.options.Table != report.RunTable; {
-	case !slices.Contains(formats, report.Parquet) && (chosen || slices.ContainsFunc(o.files, long)):
+	case !slices.Contains(formats, report.Parquet) && slices.ContainsFunc(o.files, long):
 		return errors.New("a comparison has one table only. Use check for those of figures, findings and claims.")
 	case chosen && !hasRows:
 		return fmt.Errorf("--table needs a format of rows. Add --format csv, or -o %s.parquet.", o.options.Table)
@@ -150,7 +153,7 @@ type result struct {
 
 func resultOf(r *schema.Report) result {
 	return result{
-		inputs: inputsOf(r), errors: r.Errors, passed: r.Passed, empty: len(r.Runs) == 0 && r.Shard == nil && len(r.Changes) == 0,
+		inputs: inputsOf(r), errors: r.Errors, passed: r.Passed, empty: len(r.Runs) == 0 && len(r.Unread) == 0 && r.Shard == nil && len(r.Changes) == 0,
 		render: func(w io.Writer, format report.Format, options report.Options) error {
 			if format == report.Letter {
 				warnOfSharedLetters(r)
