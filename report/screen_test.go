@@ -70,3 +70,64 @@ func TestManyStudiesKeepWhatMatters(t *testing.T) {
 		t.Error("details leave something out")
 	}
 }
+
+// writeLoad writes 400 requests at a rate, which each take about the latency.
+func writeLoad(t *testing.T, folder string, rate int, latency float64, config string) {
+	t.Helper()
+	var rows strings.Builder
+	for i := range 400 {
+		sent := float64(i) / float64(rate)
+		fmt.Fprintf(&rows, `{"dispatched_at": %v, "ended_at": %v, "outcome": "success"}`+"\n", sent, sent+latency*(1+float64(i%7)/20))
+	}
+	writeFile(t, folder+"/trace.jsonl", rows.String())
+	writeFile(t, folder+"/audit.yaml", fmt.Sprintf("arrival: {mode: open, rate: %d/s, pattern: constant}\n%s\n", rate, config))
+}
+
+// unwrapped audits the folder "runs" against a claim, and gives a format's words on one line.
+func unwrapped(t *testing.T, claim schema.Claim, format report.Format) string {
+	t.Helper()
+	r, err := audit.Check(t.Context(), []string{"runs"}, audit.Options{Policy: schema.Policy{Claims: []schema.Claim{claim}}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return strings.Join(strings.Fields(rendered(t, r, format, report.Options{})), " ")
+}
+
+func TestOnlyTheRunsThatMissedAreNamedInAContradiction(t *testing.T) {
+	t.Chdir(t.TempDir())
+	for rate, latency := range map[int]float64{4: 0.2, 8: 2, 10: 3} {
+		writeLoad(t, fmt.Sprint("runs/rate-", rate), rate, latency, "system: {model: wren-8b}")
+	}
+	out := unwrapped(t, demandAt("peak", "", 10), report.Text)
+	if !strings.Contains(out, "claim-contradicted in rate-10: ") || !strings.Contains(out, "The rule also fires in rate-8.") {
+		t.Error(out)
+	}
+}
+
+func TestAServedDemandSaysWhyOtherRunsStillFail(t *testing.T) {
+	for config, unlinked := range map[string]bool{"": true, "system: {model: wren-8b}": false} {
+		t.Chdir(t.TempDir())
+		writeLoad(t, "runs/rate-4", 4, 0.2, config)
+		writeLoad(t, "runs/rate-10", 10, 0.3, config)
+		out := unwrapped(t, demandAt("peak", "", 10), report.Text)
+		if strings.HasPrefix(out, "FAIL") != unlinked || strings.Contains(out, "nothing says that they are one sweep") != unlinked {
+			t.Error(out)
+		}
+	}
+}
+
+func TestStudiesOfAnotherWorkloadComeLastAndAreNotAskedAbout(t *testing.T) {
+	t.Chdir(t.TempDir())
+	for _, tokens := range []int{10, 20, 30, 40, 50, 60, 70, 80, 90, 900} {
+		writeLoad(t, fmt.Sprintf("runs/in%d", tokens), 4, 0.1+float64(tokens)/10000, fmt.Sprintf("system: {model: wren-8b}\nworkload: {input_tokens: %d}", tokens))
+	}
+	peak := demandAt("peak", "", 10)
+	peak.Workload.InputTokens = schema.Known(900)
+	peak.SLO.E2E = schema.Known[schema.Seconds](0.22)
+	if _, rest, _ := strings.Cut(unwrapped(t, peak, report.Text), "met up to "); !strings.Contains(rest[:30], "900") {
+		t.Errorf("the first answer is not that of the demand's workload: %s", rest)
+	}
+	if letter := unwrapped(t, peak, report.Letter); strings.Count(letter, "The nearest run is")+strings.Count(letter, "does not reach") != 1 {
+		t.Error(letter)
+	}
+}

@@ -45,7 +45,7 @@ func demands(r *schema.Report, names []string) []string {
 
 // claimQuestions asks about each claim that a study leaves untested or contradicts, unless the policy has let that go.
 func claimQuestions(r *schema.Report, names []string) (list questionList) {
-	for _, c := range studyClaims(r) {
+	for _, c := range withoutOtherWork(r, studyClaims(r)) {
 		run, own := &r.Runs[c.Run], c.AnswerIn(r)
 		rule := view.Either(c.Status == schema.Contradicted, view.ClaimContradicted, view.ClaimUntested)
 		at := slices.IndexFunc(run.Findings, func(f schema.Finding) bool { return f.Rule == rule && !f.Waived })
@@ -68,6 +68,31 @@ func claimQuestions(r *schema.Report, names []string) (list questionList) {
 		list = append(list, q)
 	}
 	return list
+}
+
+// withoutOtherWork drops a study of another workload where one of the same system already speaks for the claim, since
+// the one run that would settle it need be asked for only once.
+func withoutOtherWork(r *schema.Report, all []schema.StudyClaim) (kept []schema.StudyClaim) {
+	type subject struct {
+		claim  string
+		system schema.System
+	}
+	subjectOf := func(c schema.StudyClaim) subject {
+		return subject{c.ID + c.AnswerIn(r).Claim.String(), r.Runs[c.Run].Config.System}
+	}
+	spokenFor := map[subject]bool{}
+	for _, c := range all {
+		if !view.OnOtherWork(c.AnswerIn(r)) {
+			spokenFor[subjectOf(c)] = true
+		}
+	}
+	for _, c := range all {
+		if !view.OnOtherWork(c.AnswerIn(r)) || !spokenFor[subjectOf(c)] {
+			kept = append(kept, c)
+			spokenFor[subjectOf(c)] = true
+		}
+	}
+	return kept
 }
 
 // ownReason is empty where other runs had a say, because the reason then names them by their whole paths.

@@ -147,7 +147,17 @@ func (d Decision) Notes() (notes []string) {
 		Line(When(slices.ContainsFunc(d.Answers, StudyAnswer.restsOnFigures), ReportedNote)),
 		Line(When(currencies != nil, "A cost is that of 1,000 requests that succeed within your limits.")),
 		Line(When(len(currencies) > 1, "The costs are in "+words.List(currencies)+", so they can't be compared. Give quotes in one currency under offers.")),
-		Line(d.unlikePrompts()), notes)
+		Line(d.unlikePrompts()), Line(d.unlinkedRuns()), notes)
+}
+
+// unlinkedRuns explains why a study that serves the claim can still fail the gate.
+func (d Decision) unlinkedRuns() string {
+	isOpen := func(c schema.ClaimAnswer) bool { return c.Required && c.ID == d.ID && c.Status == schema.ClaimUntested }
+	unlinked := lists.Where(d.with(serves), func(a StudyAnswer) bool {
+		return slices.ContainsFunc(a.Study.Members, func(run *schema.Run) bool { return slices.ContainsFunc(run.Claims, isOpen) })
+	})
+	return When(len(unlinked) > 0, "Other runs of "+someNames(namesOf(unlinked), false)+" leave the demand untested, since nothing says that "+
+		"they are one sweep. List them under the policy's offers, or pick the runs to ask with the claim's runs.")
 }
 
 // restsOnFigures reports whether the answer's row has a figure that no rows back.

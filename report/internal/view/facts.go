@@ -30,8 +30,11 @@ func stated(facts []Fact) []Fact {
 	return slices.DeleteFunc(facts, func(f Fact) bool { return len(f.Lines) == 0 })
 }
 
+// toolless are the formats that name no tool.
+var toolless = []string{"canonical", "script", "table"}
+
 func system(run *schema.Run) []string {
-	s, tool := run.Config.System, cmp.Or(run.Config.Run.Tool, When(run.Format != "canonical", run.Format))
+	s, tool := run.Config.System, cmp.Or(run.Config.Run.Tool, When(!slices.Contains(toolless, run.Format), run.Format))
 	return Line(s.Name, s.Model, s.Precision, s.Hardware, When(tool != "", strings.TrimSpace("measured with "+tool+" "+run.Config.Run.ToolVersion)))
 }
 

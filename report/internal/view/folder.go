@@ -166,8 +166,12 @@ func (f folder) errors() (facts []Fact) {
 		run string
 	}
 	var all []fired
+	bystanders := f.bystanders()
 	for i, name := range ShortNames(f.Runs) {
 		for _, finding := range f.Runs[i].Findings {
+			if finding.Rule == ClaimContradicted && bystanders[i] {
+				continue
+			}
 			if Severity(finding) == string(schema.Error) && !f.decided(&f.Runs[i], finding) {
 				all = append(all, fired{finding, name})
 			}
@@ -175,11 +179,38 @@ func (f folder) errors() (facts []Fact) {
 	}
 	for _, group := range lists.GroupBy(all, func(f fired) string { return f.Rule }) {
 		first, others := group[0], slices.Compact(Each(group, func(f fired) string { return f.run }))[1:]
+		// The first run's numbers must not seem to be those of the others.
+		also := Either(slices.ContainsFunc(group, func(f fired) bool { return f.Message != first.Message }), " The rule also fires in ", " Also in ")
 		facts = append(facts, Fact{string(schema.Error), []string{
-			first.Rule + " in " + first.run + ": " + first.Message + OldMark(first.Finding) + When(len(others) > 0, " Also in "+someNames(others, f.details)+"."),
+			first.Rule + " in " + first.run + ": " + first.Message + OldMark(first.Finding) + When(len(others) > 0, also+someNames(others, f.details)+"."),
 		}})
 	}
 	return facts
+}
+
+// bystanders finds the runs that contradict no claim themselves, and only carry the answer of a run of their study
+// whose own error is listed.
+func (f folder) bystanders() map[int]bool {
+	isListed := func(finding schema.Finding) bool {
+		return finding.Rule == ClaimContradicted && Severity(finding) == string(schema.Error)
+	}
+	found := map[int]bool{}
+	for _, s := range f.Studies {
+		listed := map[string]bool{}
+		for _, i := range s.Runs {
+			for _, c := range f.Runs[i].Claims {
+				if c.Status == schema.Contradicted && c.Alone == nil && slices.ContainsFunc(f.Runs[i].Findings, isListed) {
+					listed[c.ID] = true
+				}
+			}
+		}
+		for _, i := range s.Runs {
+			found[i] = !slices.ContainsFunc(f.Runs[i].Claims, func(c schema.ClaimAnswer) bool {
+				return c.Status == schema.Contradicted && (c.Alone == nil || !listed[c.ID])
+			})
+		}
+	}
+	return found
 }
 
 func hasReported(b Block) bool {

@@ -51,8 +51,6 @@ func ShortNames(runs []schema.Run) []string {
 			names[i] = runs[i].Name
 		case len(filesIn[folder]) == 1 && folder != common:
 			names[i] = strings.TrimSuffix(folder[len(common):], "/") + label
-		case len(filesIn) == 1 && len(filesIn[folder]) == 1 && label != "":
-			names[i] = strings.TrimSpace(label)
 		default:
 			names[i] = file[len(common):] + label
 		}

@@ -24,6 +24,8 @@ const (
 	neverMet
 	misses
 	fails
+	// otherWork says nothing of the claim, since its work was lighter or is unknown.
+	otherWork
 	unstatedLoad
 )
 
@@ -44,8 +46,15 @@ func (a StudyAnswer) prospect() prospect {
 		return lighter
 	case a.MissedAt.IsKnown() && !a.highestMet().IsKnown():
 		return neverMet
+	case a.Load == "":
+		return unstatedLoad
 	}
-	return Either(a.Load == "", unstatedLoad, open)
+	return Either(OnOtherWork(a.Own), otherWork, open)
+}
+
+// OnOtherWork reports whether a claim is untested in a run whose work is not shown to be as heavy as the claim's.
+func OnOtherWork(c *schema.ClaimAnswer) bool {
+	return c.Status == schema.ClaimUntested && c.Grounds != nil && c.Grounds.Hindrance == schema.OtherWork
 }
 
 // precedence orders answers by prospect, and within one puts rows before figures that are only reported.
