@@ -15,7 +15,8 @@ var modeUnstated = Rule{
 		var f *finding
 		switch {
 		case a.Mode == "":
-			f = found("Nothing that was read says whether requests were sent at a set rate, or each after an earlier answer. The figures mean different things in the two cases.")
+			f = found("Nothing that was read says whether requests were sent at a set rate, or each after an earlier answer. " +
+				"The figures mean different things in the two cases.")
 			if run.Dependence.Kind != load.Independent {
 				f.and("The sends look like a closed loop of %d, but only the run's owner can say what was intended.", run.Dependence.Level)
 			}
