@@ -63,11 +63,13 @@ func billRows(a *account.Account) bill {
 	c := a.Cohort
 	var requests int
 	var input, output account.Total
-	for i := range c.Attempts.Rows {
-		if billed(c, i) {
-			requests++
-			input.Add(c.Attempts.InputTokens.At(i))
-			output.Add(c.Attempts.OutputTokens.At(i))
+	for _, q := range c.Attempts() {
+		for i := range q.Rows {
+			if cohort.IsAttempt(q, i) && billed(c, q, i) {
+				requests++
+				input.Add(q.InputTokens.At(i))
+				output.Add(q.OutputTokens.At(i))
+			}
 		}
 	}
 	for i, m := range c.Marks {
@@ -88,8 +90,7 @@ func billRows(a *account.Account) bill {
 
 // billed reports whether an attempt in the window is charged for. Where its row doesn't say, every attempt that the
 // service accepted is.
-func billed(c *cohort.Cohort, attempt int) bool {
-	q := c.Attempts
+func billed(c *cohort.Cohort, q *cohort.Requests, attempt int) bool {
 	sent := q.SentAt(attempt)
 	if q.Outcome[attempt] == trace.Undispatched || (sent.Known() && (sent < c.Start || sent > c.Cutoff)) {
 		return false
@@ -102,12 +103,12 @@ func billed(c *cohort.Cohort, attempt int) bool {
 
 func billedRetries(a *account.Account) schema.Optional[int] {
 	c := a.Cohort
-	if !a.AtCutoff.Retries.IsKnown() || (c.Attempts.Billed == nil && (len(c.Retries) > 0 || a.Config.Cost == schema.Prices{})) {
+	if !a.AtCutoff.Retries.IsKnown() || (c.Billed == nil && (len(c.Retries) > 0 || a.Config.Cost == schema.Prices{})) {
 		return schema.Optional[int]{}
 	}
 	n := 0
 	for _, i := range c.Retries {
-		if billed(c, i) {
+		if billed(c, c.Joined, i) {
 			n++
 		}
 	}
@@ -118,6 +119,6 @@ func billedRetries(a *account.Account) schema.Optional[int] {
 func (r *Run) AssumesBilling() bool {
 	p := r.Config.Cost
 	metered := p.PerRequest.Or(0)+p.PerMillionInput.Or(0)+p.PerMillionOutput.Or(0) > 0
-	return metered && r.HasRows && r.Cohort.Attempts.Billed == nil && r.Cost.PerSuccess.IsKnown() &&
+	return metered && r.HasRows && r.Cohort.Billed == nil && r.Cost.PerSuccess.IsKnown() &&
 		(r.Seen() > r.Eventual.Success.Or(0) || len(r.Cohort.Retries) > 0)
 }

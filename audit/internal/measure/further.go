@@ -70,7 +70,7 @@ func (r *Run) Further(statistics []string) (all []schema.FurtherFigure) {
 	if c.ITL.Ends != nil {
 		gaps := c.Take(len(c.ITL.Values))
 		defer c.Give(gaps)
-		add("itl", &stats.Sample{Values: c.AppendGaps(gaps[:0], func(i int) bool { return c.OutcomeOf(i) == outcome })})
+		add("itl", &stats.Sample{Values: c.Gaps(gaps, outcome)})
 	}
 	if r.Eventual.Unsuccessful() > 0 {
 		basis = schema.FromAllRows

@@ -69,9 +69,11 @@ func repeatedPrompts(a *account.Account) Reuse {
 		return Reuse{}
 	}
 	firstSent := map[trace.Digest]trace.Nanos{}
-	for i, prompt := range a.Trace.Prompt {
-		if first, seen := firstSent[prompt]; a.Trace.Outcome[i] == trace.Success && (!seen || a.Trace.DispatchedAt.At(i) < first) {
-			firstSent[prompt] = a.Trace.DispatchedAt.At(i)
+	for _, q := range c.Sets() {
+		for i, prompt := range q.Prompt {
+			if first, seen := firstSent[prompt]; q.Outcome[i] == trace.Success && (!seen || q.DispatchedAt.At(i) < first) {
+				firstSent[prompt] = q.DispatchedAt.At(i)
+			}
 		}
 	}
 	var r Reuse

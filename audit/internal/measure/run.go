@@ -47,20 +47,27 @@ type Run struct {
 	Served schema.Optional[bool]
 }
 
-// Measure does all the arithmetic for a run, on up to so many goroutines. It fails when the config's window can't be
-// laid on the trace.
+// Measure does all the arithmetic for a run, on up to so many goroutines. It takes the trace away from the evidence, and
+// fails when the config's window can't be laid on it.
 func Measure(evidence *trace.Evidence, limits account.Thresholds, jobs int) (*Run, error) {
 	counted, err := account.New(evidence, limits, jobs)
 	if err != nil {
 		return nil, err
 	}
+	return measure(counted), nil
+}
+
+// Under measures the same run again, under other thresholds.
+func (r *Run) Under(limits account.Thresholds) *Run { return measure(r.Account.Under(limits)) }
+
+func measure(counted *account.Account) *Run {
 	r := &Run{}
 	counted.Workers.Do(
 		func() { r.Figures, r.BrokenSums = figures.Audit(counted), figures.BrokenSums(counted) },
 		func() { r.readLoad(counted) },
 		func() { r.readAnswers(counted) },
 	)
-	return r, nil
+	return r
 }
 
 func (r *Run) readLoad(counted *account.Account) {

@@ -53,10 +53,7 @@ func (r *Runner) auditRun(e *trace.Evidence) (schema.Run, error) {
 		Figures: []schema.Figure{}, Findings: rules.Check(m), Claims: []schema.ClaimAnswer{}, Coverage: claims.Cover(m),
 	}
 	run.Config.Origins, run.Further = nil, m.Further(r.Statistics)
-	err = r.judgeEvidence(&run, m)
-	if err != nil {
-		return schema.Run{}, err
-	}
+	r.judgeEvidence(&run, m)
 	for _, f := range m.Figures {
 		f.Location = rules.Locate(e.Config.Origins, e.Files, "reported."+f.Name, "reported")
 		run.Figures = append(run.Figures, f.Figure)
@@ -76,14 +73,11 @@ func (r *Runner) auditRun(e *trace.Evidence) (schema.Run, error) {
 
 // judgeEvidence judges a run's record, and what it would be if repeats gave its figures. A policy's tolerances must not
 // change that, so under them the run is measured again.
-func (r *Runner) judgeEvidence(run *schema.Run, m *measure.Run) error {
+func (r *Runner) judgeEvidence(run *schema.Run, m *measure.Run) {
 	findings := run.Findings
 	if usual := account.NewThresholds(schema.Tolerance{}); r.Thresholds != usual {
-		again, err := measure.Measure(m.Evidence, usual, r.Jobs)
-		if err != nil {
-			return err
-		}
-		m, findings = again, rules.Check(again)
+		m = m.Under(usual)
+		findings = rules.Check(m)
 	}
 	run.Evidence = rules.Evidence(m, findings)
 	var figures []schema.Figure
@@ -93,7 +87,6 @@ func (r *Runner) judgeEvidence(run *schema.Run, m *measure.Run) error {
 	if otherwise := rules.Evidence(m, averaged.Otherwise(findings, figures)); otherwise != run.Evidence {
 		run.EvidenceBesideFigures = otherwise
 	}
-	return nil
 }
 
 func declared(a schema.Arrival) schema.DeclaredArrival {

@@ -1,98 +1,169 @@
 package trace
 
-import "slices"
+import (
+	"iter"
+	"slices"
+)
 
-// Select returns a trace of the given rows, in that order. A column in which none of them has a value is absent.
+// column is a column of a trace, whatever it holds. Its methods leave an absent column as it is.
+type column interface {
+	// pick replaces it with a copy of the given rows.
+	pick(rows []int)
+	// remove closes it up over the given rows, which are sorted.
+	remove(rows []int)
+	// dropIfBlank makes it absent if no row has a value.
+	dropIfBlank()
+}
+
+func (t *Trace) columns() []column {
+	return []column{
+		&t.RequestID, &t.SessionID, &t.ITL,
+		cellsOf(&t.IntendedAt, NoTime), cellsOf(&t.DispatchedAt, NoTime), cellsOf(&t.FirstTokenAt, NoTime), cellsOf(&t.EndedAt, NoTime),
+		cellsOf(&t.TTFT, NoTime), cellsOf(&t.E2E, NoTime), cellsOf(&t.ConnectionWait, NoTime), cellsOf(&t.Prompt, NoDigest),
+		cellsOf(&t.Attempt, NoCount), cellsOf(&t.HTTPStatus, NoCount), cellsOf(&t.InputTokens, NoCount), cellsOf(&t.OutputTokens, NoCount),
+		cellsOf(&t.RequestedOutputTokens, NoCount), cellsOf(&t.CachedTokens, NoCount),
+		cellsOf(&t.Errored, NoFlag), cellsOf(&t.QualityOK, NoFlag), cellsOf(&t.Billed, NoFlag),
+		cellsOf(&t.FinishReason, NoFinish), cellsOf(&t.Phase, NoPhase),
+	}
+}
+
+// Pick returns a copy of the given rows, in that order, with every column that the trace has.
+func (t *Trace) Pick(rows []int) *Trace {
+	part := *t
+	part.Rows, part.Outcome = len(rows), Gather(t.Outcome, rows)
+	for _, c := range part.columns() {
+		c.pick(rows)
+	}
+	return &part
+}
+
+// Select is like [Trace.Pick], but a column in which none of the rows has a value is absent.
 func (t *Trace) Select(rows []int) *Trace {
-	s := selection{rows: make([]uint32, len(rows)), divide: func(n int, work func(from, to int)) { work(0, n) }}
-	for k, i := range rows {
-		s.rows[k] = uint32(i)
+	part := t.Pick(rows)
+	for _, c := range part.columns() {
+		c.dropIfBlank()
 	}
-	return t.copyRows(s)
+	return part
 }
 
-// Pick is like [Trace.Select], for a part of one run. It keeps every column that the trace has, and shares the texts,
-// which are the largest. It holds on to rows, and copies the stretches of a column as divide shares them out.
-func (t *Trace) Pick(rows []uint32, divide Divider) *Trace {
-	return t.copyRows(selection{rows: rows, isPart: true, divide: divide})
-}
-
-// Divider has work done on every number below n, in stretches that may run side by side.
-type Divider func(n int, work func(from, to int))
-
-type selection struct {
-	rows   []uint32
-	isPart bool
-	divide Divider
-}
-
-func (t *Trace) copyRows(s selection) *Trace {
-	return &Trace{
-		Rows: len(s.rows), Outcome: Gather(t.Outcome, s.rows, s.divide),
-		RequestID: t.RequestID.pick(s), Attempt: pick(t.Attempt, s, NoCount),
-		IntendedAt: pick(t.IntendedAt, s, NoTime), DispatchedAt: pick(t.DispatchedAt, s, NoTime),
-		FirstTokenAt: pick(t.FirstTokenAt, s, NoTime), EndedAt: pick(t.EndedAt, s, NoTime),
-		TTFT: pick(t.TTFT, s, NoTime), E2E: pick(t.E2E, s, NoTime), ITL: t.ITL.pick(s),
-		ConnectionWait: pick(t.ConnectionWait, s, NoTime),
-		HTTPStatus:     pick(t.HTTPStatus, s, NoCount), Errored: pick(t.Errored, s, NoFlag),
-		InputTokens: pick(t.InputTokens, s, NoCount), OutputTokens: pick(t.OutputTokens, s, NoCount),
-		RequestedOutputTokens: pick(t.RequestedOutputTokens, s, NoCount), CachedTokens: pick(t.CachedTokens, s, NoCount),
-		FinishReason: pick(t.FinishReason, s, NoFinish), Prompt: pick(t.Prompt, s, NoDigest),
-		SessionID: t.SessionID.pick(s), Phase: pick(t.Phase, s, NoPhase),
-		QualityOK: pick(t.QualityOK, s, NoFlag), Billed: pick(t.Billed, s, NoFlag),
+// Remove takes out the given rows, which are sorted. It works in place, since a copy would double the memory that a
+// large run needs. The columns are handed to do as tasks that may run side by side.
+func (t *Trace) Remove(rows []int, do func(tasks ...func())) {
+	var tasks []func()
+	for _, c := range t.columns() {
+		tasks = append(tasks, func() { c.remove(rows) })
 	}
+	do(tasks...)
+	t.Rows, t.Outcome = t.Rows-len(rows), Without(t.Outcome, rows)
 }
 
-// keeps reports whether a column that the trace has is in the copy too.
-func (s selection) keeps(hasValue func(i uint32) bool) bool {
-	return s.isPart || slices.ContainsFunc(s.rows, hasValue)
-}
-
-// Gather copies the given rows of a column.
-func Gather[S ~[]T, T any](column S, rows []uint32, divide Divider) S {
-	picked := make(S, len(rows))
-	divide(len(rows), func(from, to int) {
-		for k, i := range rows[from:to] {
-			picked[from+k] = column[i]
-		}
-	})
-	return picked
-}
-
-func pick[S ~[]T, T comparable](column S, s selection, absent T) S {
-	if column == nil || !s.keeps(func(i uint32) bool { return column[i] != absent }) {
+// Gather copies the given rows of a column, which may be absent.
+func Gather[S ~[]T, T any](column S, rows []int) S {
+	if column == nil {
 		return nil
 	}
-	return Gather(column, s.rows, s.divide)
+	picked := make(S, len(rows))
+	for k, i := range rows {
+		picked[k] = column[i]
+	}
+	return picked
 }
 
-func (c *Texts) pick(s selection) (picked Texts) {
-	switch n := len(s.rows); {
-	case len(c.Ends) == 0 || !s.keeps(func(i uint32) bool { return len(c.At(int(i))) > 0 }):
-	case s.isPart && c.picked == nil:
-		picked = Texts{Bytes: c.Bytes, Ends: c.Ends, picked: s.rows}
-	case s.isPart:
-		picked = Texts{Bytes: c.Bytes, Ends: c.Ends, picked: Gather(c.picked, s.rows, s.divide)}
-	default:
-		picked = Texts{Bytes: make([]byte, 0, len(c.Bytes)/len(c.Ends)*n+n), Ends: make([]uint32, 0, n)}
-		for _, i := range s.rows {
-			picked.Append(c.At(int(i)))
+// Without closes up a column, which may be absent, over the given sorted rows.
+func Without[S ~[]T, T any](column S, rows []int) S {
+	if column == nil {
+		return nil
+	}
+	kept := 0
+	for from, to := range Stretches(len(column), rows) {
+		kept += copy(column[kept:], column[from:to])
+	}
+	return column[:kept]
+}
+
+// Stretches gives the bounds of each stretch of the rows below n that lies between the sorted ones to leave out.
+func Stretches(n int, leftOut []int) iter.Seq2[int, int] {
+	return func(yield func(from, to int) bool) {
+		from := 0
+		for _, i := range leftOut {
+			if i > from && !yield(from, i) {
+				return
+			}
+			from = i + 1
+		}
+		if n > from {
+			yield(from, n)
 		}
 	}
-	return picked
 }
 
-func (c Lists) pick(s selection) (picked Lists) {
-	if c.Ends == nil || len(s.rows) == 0 || !s.keeps(func(i uint32) bool { return len(c.At(int(i))) > 0 }) {
-		return picked
+// cells is a column with one value in each row.
+type cells[S ~[]T, T comparable] struct {
+	values *S
+	blank  T
+}
+
+func cellsOf[S ~[]T, T comparable](values *S, blank T) column { return cells[S, T]{values, blank} }
+
+func (c cells[S, T]) pick(rows []int)   { *c.values = Gather(*c.values, rows) }
+func (c cells[S, T]) remove(rows []int) { *c.values = Without(*c.values, rows) }
+
+func (c cells[S, T]) dropIfBlank() {
+	if !slices.ContainsFunc(*c.values, func(v T) bool { return v != c.blank }) {
+		*c.values = nil
 	}
-	values := 0
-	for _, i := range s.rows {
-		values += len(c.At(int(i)))
+}
+
+func (c *Texts) pick(rows []int)   { c.Bytes, c.Ends = pickParts(c.Bytes, c.Ends, rows) }
+func (c *Texts) remove(rows []int) { c.Bytes, c.Ends = removeParts(c.Bytes, c.Ends, rows) }
+
+func (c *Texts) dropIfBlank() {
+	if len(c.Bytes) == 0 {
+		*c = Texts{}
 	}
-	picked = Lists{Values: make([]Nanos, 0, values), Ends: make([]uint32, 0, len(s.rows))}
-	for _, i := range s.rows {
-		picked.Append(c.At(int(i)))
+}
+
+func (c *Lists) pick(rows []int)   { c.Values, c.Ends = pickParts(c.Values, c.Ends, rows) }
+func (c *Lists) remove(rows []int) { c.Values, c.Ends = removeParts(c.Values, c.Ends, rows) }
+
+func (c *Lists) dropIfBlank() {
+	if len(c.Values) == 0 {
+		*c = Lists{}
 	}
-	return picked
+}
+
+func pickParts[T any](all []T, ends []uint32, rows []int) ([]T, []uint32) {
+	if ends == nil {
+		return nil, nil
+	}
+	size := 0
+	for _, i := range rows {
+		size += len(part(all, ends, i))
+	}
+	picked, pickedEnds := make([]T, 0, size), make([]uint32, len(rows))
+	for k, i := range rows {
+		picked = append(picked, part(all, ends, i)...)
+		pickedEnds[k] = uint32(len(picked))
+	}
+	return picked, pickedEnds
+}
+
+func removeParts[T any](all []T, ends []uint32, rows []int) ([]T, []uint32) {
+	if ends == nil {
+		return nil, nil
+	}
+	var size uint32
+	for from, to := range Stretches(len(ends), rows) {
+		// The end before a stretch is that of a removed row, so it has not been moved.
+		var start uint32
+		if from > 0 {
+			start = ends[from-1]
+		}
+		moved := start - size
+		size += uint32(copy(all[size:], all[start:ends[to-1]]))
+		for i := from; i < to; i++ {
+			ends[i] -= moved
+		}
+	}
+	return all[:size], Without(ends, rows)
 }

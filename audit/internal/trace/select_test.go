@@ -2,30 +2,33 @@ package trace
 
 import (
 	"reflect"
+	"slices"
 	"testing"
 )
 
-// A column that Select forgets would vanish from every run of a table that holds several.
-func TestSelectKeepsEveryColumn(t *testing.T) {
-	filled := func(values ...int64) *Trace {
-		made := &Trace{Rows: len(values)}
-		fields := reflect.ValueOf(made).Elem()
-		for f := range fields.NumField() {
-			for _, v := range values {
-				switch column := fields.Field(f).Addr().Interface().(type) {
-				case *int:
-				case *Texts:
-					column.Append([]byte{byte(v)})
-				case *Lists:
-					column.Append([]Nanos{Nanos(v)})
-				default:
-					field := fields.Field(f)
-					field.Set(reflect.Append(field, reflect.ValueOf(v).Convert(field.Type().Elem())))
-				}
+// filled gives every column a row for each value. A text or a list has as many entries as its value says.
+func filled(values ...int64) *Trace {
+	made := &Trace{Rows: len(values)}
+	fields := reflect.ValueOf(made).Elem()
+	for f := range fields.NumField() {
+		for _, v := range values {
+			switch column := fields.Field(f).Addr().Interface().(type) {
+			case *int:
+			case *Texts:
+				column.Append(slices.Repeat([]byte{byte(v)}, int(v)))
+			case *Lists:
+				column.Append(slices.Repeat([]Nanos{Nanos(v)}, int(v)))
+			default:
+				field := fields.Field(f)
+				field.Set(reflect.Append(field, reflect.ValueOf(v).Convert(field.Type().Elem())))
 			}
 		}
-		return made
 	}
+	return made
+}
+
+// A column that Select forgets would hold the wrong rows in every run of a table that has several.
+func TestSelectKeepsEveryColumn(t *testing.T) {
 	if got, want := filled(1, 2, 3).Select([]int{2, 0}), filled(3, 1); !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
@@ -33,25 +36,30 @@ func TestSelectKeepsEveryColumn(t *testing.T) {
 	if got := sparse.Select([]int{1}).TTFT; got != nil {
 		t.Errorf("a column with no value is %v, want nil", got)
 	}
-	if got := sparse.Pick([]uint32{1}, inHalves).TTFT; !reflect.DeepEqual(got, Times{NoTime}) {
+	if got := sparse.Pick([]int{1}).TTFT; !reflect.DeepEqual(got, Times{NoTime}) {
 		t.Errorf("Pick gives %v for that column, want it kept", got)
 	}
 }
 
-func TestAPartOfAPartHasItsOwnTexts(t *testing.T) {
-	whole := &Trace{Rows: 4, Outcome: make([]Outcome, 4)}
-	for _, id := range []string{"a", "bb", "", "ddd"} {
-		whole.RequestID.Append([]byte(id))
-	}
-	part := whole.Pick([]uint32{1, 2, 3}, inHalves).Pick([]uint32{0, 2}, inHalves)
-	for name, rows := range map[string]*Trace{"picked": part, "selected": part.Select([]int{0, 1})} {
-		if got := string(rows.RequestID.At(0)) + " " + string(rows.RequestID.At(1)); got != "bb ddd" {
-			t.Errorf("the %s ids are %s, want bb ddd", name, got)
+func TestRemoveClosesUpEveryColumn(t *testing.T) {
+	for _, c := range []struct {
+		rows []int
+		left []int64
+	}{
+		{nil, []int64{1, 2, 0, 4, 5}},
+		{[]int{0}, []int64{2, 0, 4, 5}},
+		{[]int{4}, []int64{1, 2, 0, 4}},
+		{[]int{1, 3}, []int64{1, 0, 5}},
+		{[]int{0, 1, 2, 4}, []int64{4}},
+	} {
+		got := filled(1, 2, 0, 4, 5)
+		got.Remove(c.rows, func(tasks ...func()) {
+			for _, task := range tasks {
+				task()
+			}
+		})
+		if want := filled(c.left...); !reflect.DeepEqual(got, want) {
+			t.Errorf("without the rows %v: got %+v, want %+v", c.rows, got, want)
 		}
 	}
-}
-
-func inHalves(n int, work func(from, to int)) {
-	work(n/2, n)
-	work(0, n/2)
 }

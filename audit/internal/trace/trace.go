@@ -100,17 +100,10 @@ type Texts struct {
 	Bytes []byte
 	// Ends holds where each text stops in Bytes. It is nil for an absent column.
 	Ends []uint32
-	// picked holds the text of each row, in a column that shares Bytes and Ends with the one that it was picked from.
-	picked []uint32
 }
 
 // At returns row i, also of a column that is absent.
-func (c *Texts) At(i int) []byte {
-	if c.picked != nil {
-		i = int(c.picked[i])
-	}
-	return part(c.Bytes, c.Ends, i)
-}
+func (c *Texts) At(i int) []byte { return part(c.Bytes, c.Ends, i) }
 
 // Append adds a row.
 func (c *Texts) Append(text []byte) {
@@ -145,7 +138,7 @@ func part[T any](all []T, ends []uint32, i int) []T {
 }
 
 // Trace holds a row per attempt, in the file's order. A column is nil when no row has a value in it, and has Rows
-// entries otherwise. Nothing changes a Trace once its reader has returned it.
+// entries otherwise. No two columns share memory, since measuring a run rearranges them in place.
 type Trace struct {
 	Rows int
 

@@ -38,18 +38,28 @@ type Account struct {
 	Edges func() Edges
 }
 
-// New counts a run, on up to so many goroutines. It fails when the config's window can't be laid on the trace.
+// New counts a run, on up to so many goroutines. It takes the trace away from the evidence, and fails when the config's
+// window can't be laid on it.
 func New(evidence *trace.Evidence, limits Thresholds, jobs int) (*Account, error) {
-	a := &Account{Evidence: evidence, Limits: limits, Aligned: evidence.Schedule, Workers: 1}
+	if evidence.Trace == nil || evidence.Habits.RowsSampled {
+		return count(evidence, nil, limits), nil
+	}
+	c, err := cohort.New(evidence, jobs)
+	if err != nil {
+		return nil, err
+	}
+	return count(evidence, c, limits), nil
+}
+
+// Under counts the same run again, under other thresholds.
+func (a *Account) Under(limits Thresholds) *Account { return count(a.Evidence, a.Cohort, limits) }
+
+func count(evidence *trace.Evidence, c *cohort.Cohort, limits Thresholds) *Account {
+	a := &Account{Evidence: evidence, Limits: limits, HasRows: c != nil, Cohort: c, Aligned: evidence.Schedule, Workers: 1}
 	a.LatencyTick = sync.OnceValue(func() trace.Nanos { return findLatencyTick(a) })
 	a.Edges = sync.OnceValue(func() Edges { return findEdges(a) })
-	a.HasRows = evidence.Trace != nil && !evidence.Habits.RowsSampled
 	if a.HasRows {
-		c, faults, err := cohort.New(evidence, jobs)
-		if err != nil {
-			return nil, err
-		}
-		a.Cohort, a.Faults, a.Workers = c, faults, c.WorkerPool
+		a.Faults, a.Workers = c.Faults, c.WorkerPool
 		measureRows(a)
 	} else {
 		a.Ledger = countSummary(a)
@@ -60,7 +70,7 @@ func New(evidence *trace.Evidence, limits Thresholds, jobs int) (*Account, error
 	// The intended times are sorted late, into a buffer that the latencies no longer need.
 	a.Workers.Do(append(fromIntendedTasks(a), func() { sortDue(a) }, func() { judgeLateness(a) }, func() { a.Series = newSeries(a) })...)
 	a.Rates = workOutRates(a)
-	return a, nil
+	return a
 }
 
 // measureRows makes the passes over all rows that need no verdict on the load.

@@ -38,7 +38,7 @@ func latencyTasks(a *Account) (tasks []func()) {
 		tasks = append(tasks, func() {
 			buffer := c.Take(len(c.ITL.Values))
 			defer c.Give(buffer)
-			gaps := stats.Sample{Values: c.AppendGaps(buffer[:0], func(i int) bool { return c.Outcome[i] == trace.Success })}
+			gaps := stats.Sample{Values: c.Gaps(buffer, trace.Success)}
 			l.ITL.Success = gaps.Distribution()
 		})
 	}
@@ -77,19 +77,17 @@ func summarise(a *Account, w cohort.Stopwatch, soFar func(i int) (least trace.Na
 	if a.HidesFailures() {
 		return l
 	}
-	var atLeast, final []trace.Nanos
+	var atLeast, final stats.Sample
 	for i := 0; i < c.Rows && a.Eventual.Unfinished.Or(1) > 0; i++ {
 		if c.OutcomeOf(i) == trace.Unfinished {
 			least, done := soFar(i)
-			atLeast = append(atLeast, least)
+			atLeast.Values = append(atLeast.Values, least)
 			if done {
-				final = append(final, least)
+				final.Values = append(final.Values, least)
 			}
 		}
 	}
-	stats.SortTimes(atLeast)
-	stats.SortTimes(final)
-	l.Dispatched = brackets{successes, atLeast, final, open, a.Unsuccessful}.bounds()
+	l.Dispatched = brackets{stats.Union{Shared: successes, Own: &atLeast}, stats.Union{Shared: successes, Own: &final}, open, a.Unsuccessful}.bounds()
 	l.Dispatched.Count = a.Eventual.Dispatched
 	return l
 }
@@ -97,9 +95,8 @@ func summarise(a *Account, w cohort.Stopwatch, soFar func(i int) (least trace.Na
 // brackets bounds the percentiles of the time to a successful answer. It assumes nothing about unfinished requests;
 // Kaplan-Meier takes them to be like the rest, which under a growing queue they aren't.
 type brackets struct {
-	successes *stats.Sample
-	// atLeast holds the least value of each unfinished request, and final those of them that can't grow.
-	atLeast, final []trace.Nanos
+	// Beside the successes, atLeast holds the least value of each unfinished request, and final those that can't grow.
+	atLeast, final stats.Union
 	open, failed   int
 }
 
@@ -108,7 +105,7 @@ func (b brackets) bounds() schema.Bounds {
 }
 
 func (b brackets) at(p float64) (bound schema.Bound) {
-	possible := b.successes.Len() + len(b.atLeast) + b.open
+	possible := b.atLeast.Len() + b.open
 	if possible+b.failed == 0 {
 		return bound
 	}
@@ -117,10 +114,10 @@ func (b brackets) at(p float64) (bound schema.Bound) {
 		return schema.Bound{Never: true}
 	}
 	if k >= b.open {
-		bound.AtLeast = schema.Known(b.successes.UnionAt(b.atLeast, k-b.open).Seconds())
+		bound.AtLeast = schema.Known(b.atLeast.At(k - b.open).Seconds())
 	}
-	if k < b.successes.Len()+len(b.final) {
-		bound.AtMost = schema.Known(b.successes.UnionAt(b.final, k).Seconds())
+	if k < b.final.Len() {
+		bound.AtMost = schema.Known(b.final.At(k).Seconds())
 	}
 	return bound
 }
@@ -153,7 +150,7 @@ func findLatencyTick(a *Account) trace.Nanos {
 
 // FirstTokenTick is the resolution of the times to the first token, which may be recorded apart from the latencies.
 func (a *Account) FirstTokenTick() trace.Nanos {
-	if a.Trace.FirstTokenAt != nil || a.Trace.TTFT == nil {
+	if !a.Cohort.FirstTokensDerived {
 		return max(a.LatencyTick(), a.Cohort.Tick)
 	}
 	return min(a.LatencyTick(), stats.TickFor(commonDivisor(a.Cohort, (*cohort.Requests).TTFTOf)))

@@ -157,7 +157,7 @@ func (a *Account) RetriesAmong(retries []int) (atCutoff, eventual schema.Optiona
 	}
 	early, all := 0, c.LateRetries
 	for _, i := range retries {
-		if sent := c.Attempts.SentAt(i); !sent.Known() || sent >= c.Start {
+		if sent := c.Joined.SentAt(i); !sent.Known() || sent >= c.Start {
 			all++
 			if sent <= c.Cutoff {
 				early++

@@ -3,61 +3,96 @@ package cohort
 import (
 	"bytes"
 	"cmp"
+	"iter"
 	"slices"
 
 	"github.com/traceaudit/traceaudit/audit/internal/measure/stats"
 	"github.com/traceaudit/traceaudit/audit/internal/trace"
 )
 
-// Fold joins a request's attempts into one row, which starts as the first did. It ends with the first success, so that
+// fold joins a request's attempts into one row, which starts as the first did. It ends with the first success, so that
 // a hedge that lost takes nothing from it, and otherwise as the attempt that ended last did.
-// A row that repeats an id and attempt stays a request of its own. The retries are returned as rows of attempts.
-func Fold(w *stats.Workspace, attempts *Requests, faults *RowFaults) (logical *Requests, retries []int) {
-	shared := attempts.sharingAnID(w)
-
-	chains := map[int]chain{}      // by their last attempt
-	leads := map[int]trace.Nanos{} // by the deciding attempt
-	var folded []uint32
-	for start := 0; start < len(shared); {
-		from, first, last := start, shared[start], shared[start]
-		id := attempts.RequestID.At(first)
-		for start++; start < len(shared) && bytes.Equal(attempts.RequestID.At(shared[start]), id); start++ {
-			switch next := shared[start]; {
-			case attempts.attempt(next) == attempts.attempt(shared[start-1]):
-				faults.Duplicates.Add(id)
-			case attempts.Outcome[next] == trace.Undispatched:
-				folded = append(folded, uint32(next))
-			case attempts.answeredBefore(last, next), attempts.failedAfter(last, next):
-				folded, retries = append(folded, uint32(next)), append(retries, next)
+// A row that repeats an id and attempt stays a request of its own. It returns the attempts that it joined, as they
+// were, and the rows of those that are retries.
+func (q *Requests) fold(w *stats.Workspace, faults *RowFaults) (attempts *Requests, retries []int) {
+	var joins []join
+	var folded []int
+	for rows := range q.byID(q.sharingAnID(w)) {
+		j, before := join{first: rows[0], last: rows[0]}, len(folded)
+		for k, next := range rows[1:] {
+			switch {
+			case q.attempt(next) == q.attempt(rows[k]):
+				faults.Duplicates.Add(q.RequestID.At(next))
+			case q.Outcome[next] == trace.Undispatched:
+				folded = append(folded, next)
+			case q.answeredBefore(j.last, next), q.failedAfter(j.last, next):
+				folded, retries = append(folded, next), append(retries, next)
 			default:
-				folded = append(folded, uint32(last))
-				chains[next] = chain{first, After(chains[last].earlier, attempts.Elapsed(last))}
-				delete(chains, last)
-				attempts.Marks[next] |= attempts.Marks[last] & disordered
-				retries, last = append(retries, next), next
+				folded, retries = append(folded, j.last), append(retries, next)
+				q.Marks[next] |= q.Marks[j.last] & disordered
+				j.last, j.earlier = next, After(j.earlier, q.Elapsed(j.last))
 			}
 		}
-		if lead := attempts.leadOver(last, shared[from:start]); lead > 0 {
-			leads[last] = lead
+		if len(folded) > before {
+			j.lead = q.leadOver(j.last, rows)
+			joins = append(joins, j)
 		}
 	}
-	if len(folded) == 0 {
-		return attempts, nil
+	if len(joins) == 0 {
+		return &Requests{}, nil
 	}
 
 	slices.Sort(folded)
-	slices.Sort(retries)
-	logical = attempts.pick(allBut(attempts.Rows, folded), w.WorkerPool)
-	slack := attempts.orderSlack()
-	for last, c := range chains {
-		before, _ := slices.BinarySearch(folded, uint32(last))
-		logical.startWith(last-before, attempts, c.first, c.earlier, slack)
+	rows := slices.Clone(folded)
+	for _, j := range joins {
+		rows = append(rows, j.last)
 	}
-	for last, lead := range leads {
-		before, _ := slices.BinarySearch(folded, uint32(last))
-		logical.advanceFirstToken(last-before, lead)
+	slices.Sort(rows)
+	attempts = q.pick(rows)
+	for k, i := range retries {
+		retries[k], _ = slices.BinarySearch(rows, i)
 	}
-	return logical, retries
+	q.earlier = make(sparse, len(joins))
+	for _, j := range joins {
+		q.apply(j)
+	}
+	q.remove(folded, w.WorkerPool)
+	return attempts, retries
+}
+
+// byID parts some rows, among which those of one id stand together, into the rows of each id.
+func (q *Requests) byID(rows []int) iter.Seq[[]int] {
+	return func(yield func([]int) bool) {
+		for len(rows) > 0 {
+			n := 1
+			for n < len(rows) && bytes.Equal(q.RequestID.At(rows[n]), q.RequestID.At(rows[0])) {
+				n++
+			}
+			if !yield(rows[:n]) {
+				return
+			}
+			rows = rows[n:]
+		}
+	}
+}
+
+// join tells how the attempts of a request become one row.
+type join struct {
+	// first is the row of its first attempt, and last that of the deciding one.
+	first, last int
+	// earlier is how long the attempts before the deciding one took, and lead is as in [Requests.Lead].
+	earlier, lead trace.Nanos
+}
+
+// apply makes the row of the deciding attempt stand for the whole request.
+func (q *Requests) apply(j join) {
+	q.Marks[j.last] |= joined
+	if j.first != j.last {
+		q.startWith(j.last, j.first, j.earlier)
+	}
+	if j.lead > 0 {
+		q.advanceFirstToken(j.last, j.lead)
+	}
 }
 
 // leadOver is how long before an answer's first token that of a rival came. Only a rival counts that was still
@@ -96,22 +131,15 @@ func (q *Requests) Answered(i int) bool {
 	return q.Outcome[i] == trace.Success && q.Errored.At(i) != trace.True && q.OutputTokens.At(i) != 0 && q.QualityOK.At(i) != trace.False
 }
 
-// chain is the attempts before a request's last.
-type chain struct {
-	first int
-	// earlier is how long they took.
-	earlier trace.Nanos
-}
-
 // startWith moves the start of request k back to its first attempt.
-func (q *Requests) startWith(k int, attempts *Requests, first int, earlier, slack trace.Nanos) {
+func (q *Requests) startWith(k, first int, earlier trace.Nanos) {
 	q.Marks[k] |= retried
-	q.earlier[k] = Between(attempts.DispatchedAt.At(first), q.DispatchedAt.At(k), earlier)
+	q.earlier[k] = Between(q.DispatchedAt.At(first), q.DispatchedAt.At(k), earlier)
 	if q.IntendedAt != nil {
-		q.IntendedAt[k] = attempts.IntendedAt[first]
+		q.IntendedAt[k] = q.IntendedAt[first]
 	}
 	if q.DispatchedAt != nil {
-		q.DispatchedAt[k] = attempts.DispatchedAt[first]
+		q.DispatchedAt[k] = q.DispatchedAt[first]
 	}
 	if q.E2E != nil {
 		q.E2E[k] = After(earlier, q.E2E[k])
@@ -119,7 +147,7 @@ func (q *Requests) startWith(k int, attempts *Requests, first int, earlier, slac
 	if q.TTFT != nil {
 		q.TTFT[k] = After(earlier, q.TTFT[k])
 	}
-	if q.outOfOrder(k, max(slack, trace.Millisecond)) {
+	if q.outOfOrder(k, max(q.orderSlack(), trace.Millisecond)) {
 		q.Marks[k] |= disordered
 	}
 }

@@ -16,9 +16,11 @@ import (
 type Cohort struct {
 	*Requests
 	*stats.Workspace
-	// Attempts are the rows behind them, and Retries the later attempts among those.
-	Attempts *Requests
-	Retries  []int
+	// Joined holds the attempts of the requests that had several, and Retries its rows that are later attempts.
+	Joined  *Requests
+	Retries []int
+	// recorded is what the trace itself says of the requests that count, before any follow-up.
+	recorded *Requests
 	// Warmups are the requests left out: by their phase, and by beginning before the window.
 	Warmups [2]*Requests
 	// LateRetries counts the attempts that only the follow-up has, and WarmRetries those in a phase of warm-up.
@@ -38,46 +40,52 @@ type Cohort struct {
 	Burst  Burst
 	// EndsDerived is true when sends or ends were worked out from durations, and so were rounded separately.
 	EndsDerived bool
+	// FirstTokensDerived is true when first tokens are recorded only as durations.
+	FirstTokensDerived bool
+	// Faults are those of the rows behind the requests.
+	Faults RowFaults
 }
 
-// New selects the requests that count. It fails when the window or the follow-up can't be laid on the trace.
-func New(e *trace.Evidence, jobs int) (*Cohort, RowFaults, error) {
-	var faults RowFaults
-	space := &stats.Workspace{WorkerPool: stats.NewWorkerPool(jobs, e.Trace.Rows), BufferPool: stats.BufferPool{Room: e.Trace.Rows}}
-	c := &Cohort{Workspace: space, EndsDerived: e.Trace.E2E != nil, followedUntil: trace.NoTime}
-	all := newRequests(e.Trace, c.WorkerPool)
+// New selects the requests that count. It takes the trace away from the evidence, since it rearranges the rows in place.
+// It fails when the window or the follow-up can't be laid on the trace.
+func New(e *trace.Evidence, jobs int) (*Cohort, error) {
+	t := e.Trace
+	e.Trace = nil
+	space := &stats.Workspace{WorkerPool: stats.NewWorkerPool(jobs, t.Rows), BufferPool: stats.BufferPool{Room: t.Rows}}
+	c := &Cohort{Requests: newRequests(t, space.WorkerPool), Workspace: space, followedUntil: trace.NoTime,
+		EndsDerived: t.E2E != nil, FirstTokensDerived: t.FirstTokenAt == nil && t.TTFT != nil}
 
 	// Warm-up often numbers its requests from 0 again, so it is folded apart.
 	warm := &Requests{}
-	c.Attempts = all
-	if all.Phase != nil {
-		c.Attempts, warm = all.Split(func(i int) bool { return all.Phase[i] != trace.Cold && all.Phase[i] != trace.Warmup })
+	if c.Phase != nil {
+		warm = c.setAside(func(i int) bool { return c.Phase[i] == trace.Cold || c.Phase[i] == trace.Warmup }, c.WorkerPool)
 	}
-	warm, warmRetries := Fold(c.Workspace, warm, &RowFaults{})
+	_, warmRetries := warm.fold(space, &RowFaults{})
 	c.Warmups[0], c.WarmRetries = warm, len(warmRetries)
-	c.Requests, c.Retries = Fold(c.Workspace, c.Attempts, &faults)
-	faults.UntiedRetries = c.Attempts.untiedRetries()
+	c.Faults.UntiedRetries = c.untiedRetries()
+	c.Joined, c.Retries = c.fold(space, &c.Faults)
+	c.recorded = c.Requests
 
 	err := c.layWindow(e.Config.Window)
 	if err != nil {
-		return nil, faults, err
+		return nil, err
 	}
 	if e.FollowUp != nil {
 		if c.RequestID.Ends == nil {
-			return nil, faults, errors.New("a follow-up is matched by request_id, and the trace has none. " +
+			return nil, errors.New("a follow-up is matched by request_id, and the trace has none. " +
 				"Map it under columns, or leave the follow-up out")
 		}
-		c.follow(newRequests(e.FollowUp, 1), &faults)
+		c.follow(newRequests(e.FollowUp, 1))
 	}
 	c.Burst = c.judgeBurst(e.Config.Arrival)
 	c.Bursty = c.Burst.Raised || (c.Burst.Labelled && !c.Burst.Timed)
 	c.Judged = slices.ContainsFunc(c.Outcome, trace.Outcome.Settled)
 	for i, m := range c.Marks {
 		if m&disordered != 0 {
-			faults.Disordered.Add(c.RequestID.At(i))
+			c.Faults.Disordered.Add(c.RequestID.At(i))
 		}
 	}
-	return c, faults, nil
+	return c, nil
 }
 
 // layWindow fixes the start and the cutoff, and leaves out what began before the start.
@@ -113,7 +121,7 @@ func (c *Cohort) layWindow(window schema.Window) error {
 
 // leaveOut takes the requests whose time is before start for warm-up.
 func (c *Cohort) leaveOut(start trace.Nanos, timeOf func(i int) trace.Nanos) {
-	c.Requests, c.Warmups[1] = c.Split(func(i int) bool { return !timeOf(i).Known() || timeOf(i) >= start })
+	c.Warmups[1] = c.setAside(func(i int) bool { return timeOf(i).Known() && timeOf(i) < start }, c.WorkerPool)
 }
 
 func (c *Cohort) cutAfter(start trace.Nanos, duration schema.Seconds) {

@@ -8,7 +8,7 @@ import (
 )
 
 // follow settles open requests with their later outcomes.
-func (c *Cohort) follow(later *Requests, faults *RowFaults) {
+func (c *Cohort) follow(later *Requests) {
 	const absent, leftOut = -1, -2
 	key := c.joinKey(later)
 	rowOf := make(map[string]int, later.Rows)
@@ -36,7 +36,7 @@ func (c *Cohort) follow(later *Requests, faults *RowFaults) {
 		id := later.RequestID.At(j)
 		switch i := rowOf[string(key(id))]; {
 		case i == absent:
-			faults.UnknownIDs.Add(id)
+			c.Faults.UnknownIDs.Add(id)
 		case i == leftOut:
 		case later.attempt(j) > c.attempt(i) && later.Outcome[j] != trace.Undispatched:
 			c.LateRetries++
@@ -46,7 +46,7 @@ func (c *Cohort) follow(later *Requests, faults *RowFaults) {
 		case !c.Outcome[i].Settled():
 			c.settle(i, later, j)
 		case later.Outcome[j].Settled() && later.Outcome[j] != c.Outcome[i] && later.attempt(j) == c.attempt(i):
-			faults.Changed.Add(id)
+			c.Faults.Changed.Add(id)
 		}
 	}
 }

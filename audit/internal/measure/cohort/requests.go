@@ -1,6 +1,8 @@
 package cohort
 
 import (
+	"slices"
+
 	"github.com/traceaudit/traceaudit/audit/internal/measure/stats"
 	"github.com/traceaudit/traceaudit/audit/internal/trace"
 )
@@ -14,18 +16,18 @@ const (
 	FalseSuccess                  // labelled a success, with an error or no output
 	FollowedUp                    // its outcome comes from the follow-up
 	stillOpen                     // the follow-up saw it unfinished
+	joined                        // it stands for several attempts
 	retried                       // its deciding attempt is not its first
 )
 
 // Requests is a trace whose times have been completed from its durations, with a mark for each row.
-// It shares its columns with the evidence until a step has to change one.
 type Requests struct {
 	trace.Trace
 	Marks []mark
 	// Tick is that of a clock of whole seconds or of float32 numbers, and 0 for any other.
 	Tick trace.Nanos
 	// earlier holds, for each request that is marked as retried, what [Requests.Earlier] gives.
-	earlier map[int]trace.Nanos
+	earlier sparse
 	// Lead is how long before the deciding attempt a hedge that lost gave its first token. It is nil where none did.
 	Lead trace.Times
 }
@@ -179,44 +181,53 @@ func (q *Requests) PhaseOf(i int) trace.Phase {
 	return q.Phase[i]
 }
 
-// pick returns the given rows, in columns of their own.
-func (q *Requests) pick(rows []uint32, workers stats.WorkerPool) *Requests {
-	picked := &Requests{Trace: *q.Pick(rows, workers.Divide), Tick: q.Tick, earlier: map[int]trace.Nanos{}}
-	picked.Marks = trace.Gather(q.Marks, rows, workers.Divide)
-	for k, m := range picked.Marks {
-		if m&retried != 0 {
-			picked.earlier[k] = q.earlier[int(rows[k])]
+// pick copies the given rows.
+func (q *Requests) pick(rows []int) *Requests {
+	return &Requests{Trace: *q.Pick(rows), Marks: trace.Gather(q.Marks, rows), Tick: q.Tick,
+		Lead: trace.Gather(q.Lead, rows), earlier: q.earlier.pick(rows)}
+}
+
+// remove takes out the given rows, which are sorted.
+func (q *Requests) remove(rows []int, workers stats.WorkerPool) {
+	q.Remove(rows, workers.Do)
+	q.Marks, q.Lead, q.earlier = trace.Without(q.Marks, rows), trace.Without(q.Lead, rows), q.earlier.without(rows)
+}
+
+// setAside moves the chosen rows into a set of their own.
+func (q *Requests) setAside(chosen func(i int) bool, workers stats.WorkerPool) *Requests {
+	var rows []int
+	for i := range q.Rows {
+		if chosen(i) {
+			rows = append(rows, i)
 		}
 	}
-	if q.Lead != nil {
-		picked.Lead = trace.Gather(q.Lead, rows, workers.Divide)
+	if len(rows) == 0 {
+		return &Requests{}
+	}
+	aside := q.pick(rows)
+	q.remove(rows, workers)
+	return aside
+}
+
+// sparse is a column of durations that few rows have.
+type sparse map[int]trace.Nanos
+
+func (s sparse) pick(rows []int) sparse {
+	picked := sparse{}
+	for k, i := range rows {
+		if value, ok := s[i]; ok {
+			picked[k] = value
+		}
 	}
 	return picked
 }
 
-// Split parts the rows into those that are kept and the rest. It copies nothing when all are kept.
-func (q *Requests) Split(keep func(i int) bool) (kept, rest *Requests) {
-	var out []uint32
-	for i := range q.Rows {
-		if !keep(i) {
-			out = append(out, uint32(i))
+func (s sparse) without(rows []int) sparse {
+	kept := make(sparse, len(s))
+	for i, value := range s {
+		if before, removed := slices.BinarySearch(rows, i); !removed {
+			kept[i-before] = value
 		}
 	}
-	if len(out) == 0 {
-		return q, &Requests{}
-	}
-	return q.pick(allBut(q.Rows, out), 1), q.pick(out, 1)
-}
-
-// allBut lists the numbers below n that aren't among the sorted ones to leave out.
-func allBut(n int, leftOut []uint32) []uint32 {
-	rows := make([]uint32, 0, n-len(leftOut))
-	for i := range uint32(n) {
-		if len(leftOut) > 0 && leftOut[0] == i {
-			leftOut = leftOut[1:]
-		} else {
-			rows = append(rows, i)
-		}
-	}
-	return rows
+	return kept
 }

@@ -49,55 +49,37 @@ func (q *Requests) Successes(of Timing) *stats.Sample {
 
 // Timings gathers a timing of the requests with one outcome, into a buffer of a value per row.
 func (q *Requests) Timings(buffer []trace.Nanos, outcome trace.Outcome, w Stopwatch) []trace.Nanos {
-	var among Among
-	among.Outcomes[outcome] = true
-	values, _ := q.AppendTimings(buffer[:0], &among, w)
-	return values
+	return q.AppendTimings(buffer[:0], outcome, &w, 0, q.Rows)
 }
 
-// Among picks the requests that have one of some outcomes, and that Chosen picks too unless it is nil.
-type Among struct {
-	Outcomes [trace.Undispatched + 1]bool
-	Chosen   Choice
-}
-
-// Has reports whether request i is among them.
-func (a *Among) Has(q *Requests, i int) bool {
-	return a.Outcomes[q.Outcome[i]] && (a.Chosen == nil || a.Chosen(q, i))
-}
-
-// AppendTimings gathers a timing of some requests. It also counts them, those without the timing included.
-func (q *Requests) AppendTimings(values []trace.Nanos, among *Among, w Stopwatch) (_ []trace.Nanos, requests int) {
-	direct := among.Chosen == nil && w.From != nil && w.to != nil && q.DispatchedAt != nil
-	for i := 0; i < q.Rows; i++ {
+// AppendTimings is like [Requests.Timings] for the rows from one up to another. values must have room for all of them.
+func (q *Requests) AppendTimings(values []trace.Nanos, outcome trace.Outcome, w *Stopwatch, from, to int) []trace.Nanos {
+	direct := w.From != nil && w.to != nil && q.DispatchedAt != nil && outcome < trace.Unfinished
+	for i := from; i < to; i++ {
 		if direct {
-			before := len(values)
-			values, i = q.appendOrdinary(values, among, &w, i)
-			requests += len(values) - before
+			values, i = q.appendOrdinary(values, outcome, w, i, to)
 		}
-		if i == q.Rows || !among.Has(q, i) {
+		if i == to || q.Outcome[i] != outcome {
 			continue
 		}
-		requests++
 		if took := w.Of(q, i); took.Known() {
 			values = append(values, took)
 		}
 	}
-	return values, requests
+	return values
 }
 
 // appendOrdinary subtracts from row i on, and stops at a row that needs the stopwatch's own timing. A loop without calls
 // takes half the time.
-func (q *Requests) appendOrdinary(values []trace.Nanos, among *Among, w *Stopwatch, i int) (_ []trace.Nanos, stop int) {
-	outcomes := q.Outcome
+func (q *Requests) appendOrdinary(values []trace.Nanos, outcome trace.Outcome, w *Stopwatch, i, end int) (_ []trace.Nanos, stop int) {
 	n, room := len(values), values[:cap(values)]
-	sends, marks, from, to := q.DispatchedAt[:len(outcomes)], q.Marks[:len(outcomes)], w.From[:len(outcomes)], w.to[:len(outcomes)]
-	for ; i < len(outcomes) && n < len(room); i++ {
-		if !among.Outcomes[outcomes[i]] {
+	outcomes, sends, marks, from, to := q.Outcome[:end], q.DispatchedAt[:end], q.Marks[:end], w.From[:end], w.to[:end]
+	for ; i < end; i++ {
+		if outcomes[i] != outcome {
 			continue
 		}
 		took := Between(from[i], to[i], trace.NoTime)
-		if outcomes[i] >= trace.Unfinished || marks[i] != 0 || !sends[i].Known() || took < 0 || took > trace.MaxTime {
+		if marks[i] != 0 || !sends[i].Known() || took < 0 || took > trace.MaxTime {
 			break
 		}
 		room[n] = took
@@ -120,14 +102,23 @@ func (q *Requests) MeanGap(i int) trace.Nanos {
 	return trace.FromSeconds(gaps.Mean())
 }
 
-// AppendGaps pools the gaps between tokens of the chosen requests.
-func (q *Requests) AppendGaps(gaps []trace.Nanos, chosen func(i int) bool) []trace.Nanos {
-	for i := range q.Rows {
-		if chosen(i) && q.Marks[i]&disordered == 0 {
-			gaps = append(gaps, q.ITL.At(i)...)
+// Gaps pools the gaps between tokens of the requests with one outcome, into a buffer.
+func (q *Requests) Gaps(buffer []trace.Nanos, outcome trace.Outcome) []trace.Nanos {
+	gaps := buffer[:0]
+	for i, own := range q.Outcome {
+		if own == outcome {
+			gaps = q.AppendGaps(gaps, i)
 		}
 	}
-	return withoutUnknown(gaps)
+	return gaps
+}
+
+// AppendGaps appends the known gaps between the tokens of request i.
+func (q *Requests) AppendGaps(gaps []trace.Nanos, i int) []trace.Nanos {
+	if q.Marks[i]&disordered != 0 {
+		return gaps
+	}
+	return append(gaps, withoutUnknown(q.ITL.At(i))...)
 }
 
 // withoutUnknown copies the gaps only if one of them is unknown.

@@ -8,6 +8,19 @@ type Choice func(q *Requests, i int) bool
 // Sets lists the requests that count, and then the two kinds of warm-up.
 func (c *Cohort) Sets() []*Requests { return []*Requests{c.Requests, c.Warmups[0], c.Warmups[1]} }
 
+// Recorded lists the requests outside a phase of warm-up as the trace itself has them: before any follow-up, and with
+// those that began before the window.
+func (c *Cohort) Recorded() []*Requests { return []*Requests{c.recorded, c.Warmups[1]} }
+
+// Attempts lists the sets in which [IsAttempt] chooses every attempt of the recorded requests.
+func (c *Cohort) Attempts() []*Requests { return append(c.Recorded(), c.Joined) }
+
+// IsAttempt chooses the rows that stand for one attempt each.
+func IsAttempt(q *Requests, i int) bool { return q.Marks[i]&joined == 0 }
+
+// All chooses every request.
+func All(*Requests, int) bool { return true }
+
 // Sum adds up the worth of the chosen requests, those of the warm-up included.
 func (c *Cohort) Sum(chosen Choice, worth func(q *Requests, i int) int) (sum int) {
 	for _, q := range c.Sets() {

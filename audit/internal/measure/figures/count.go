@@ -87,11 +87,13 @@ func lumped(a *account.Account, c schema.Counts) int {
 func ledgerViews(a *account.Account) []ledgerView {
 	c := a.Cohort
 	views := []ledgerView{{"the rows", a.Eventual}, {"the rows, at the cutoff", a.AtCutoff}}
-	view := func(basis string, sets ...*cohort.Requests) {
+	view := func(basis string, chosen cohort.Choice, sets ...*cohort.Requests) {
 		var t account.Tally
 		for _, q := range sets {
-			for _, outcome := range q.Outcome {
-				t[outcome]++
+			for i, outcome := range q.Outcome {
+				if chosen(q, i) {
+					t[outcome]++
+				}
 			}
 		}
 		counts := a.CountsOf(&t)
@@ -99,32 +101,25 @@ func ledgerViews(a *account.Account) []ledgerView {
 		views = append(views, ledgerView{basis, counts})
 	}
 	if a.AtCutoff.Dispatched != a.Eventual.Dispatched {
-		inWindow, _ := c.Split(func(i int) bool { return !c.SentLate(i) })
-		view("the rows sent in the window", inWindow)
+		view("the rows sent in the window", func(_ *cohort.Requests, i int) bool { return !c.SentLate(i) }, c.Requests)
 	}
 	// Unless as many were carried into the window as out of it, these views would lose the requests left waiting.
 	if a.Edges().Balanced {
-		var ended []*cohort.Requests
-		for _, q := range c.Sets() {
-			inWindow, _ := q.Split(func(i int) bool { return c.EndedInWindow(q, i) })
-			ended = append(ended, inWindow)
-		}
-		view("the rows that ended in the window", ended...)
-		view("the rows that lay wholly in the window", ended[0])
+		view("the rows that ended in the window", c.EndedInWindow, c.Sets()...)
+		view("the rows that lay wholly in the window", c.EndedInWindow, c.Requests)
 	}
 	if a.FollowUp != nil {
-		before, _ := cohort.Fold(c.Workspace, c.Attempts, &cohort.RowFaults{})
-		view("the rows, before the follow-up", before)
+		view("the rows, before the follow-up", cohort.All, c.Recorded()...)
 	}
 	if a.Eventual.Warmup.Or(0) > 0 {
-		view("the rows, warm-up included", c.Sets()...)
+		view("the rows, warm-up included", cohort.All, c.Sets()...)
 		views = append(views, retryViews(a)...)
 	}
 	if len(c.Retries) > 0 {
-		view("the rows, each attempt counted", c.Attempts)
+		view("the rows, each attempt counted", cohort.IsAttempt, c.Attempts()...)
 	}
 	if a.Tally.Unfinished.Or(0) > 0 {
-		view("the rows, without the requests that were cut off", c.Requests)
+		view("the rows, without the requests that were cut off", cohort.All, c.Requests)
 	}
 	return views
 }
@@ -138,7 +133,7 @@ func retryViews(a *account.Account) []ledgerView {
 	for i := range c.Warmups[1].Rows {
 		warm[string(c.Warmups[1].RequestID.At(i))] = true
 	}
-	early, all := a.RetriesAmong(slices.DeleteFunc(slices.Clone(c.Retries), func(i int) bool { return warm[string(c.Attempts.RequestID.At(i))] }))
+	early, all := a.RetriesAmong(slices.DeleteFunc(slices.Clone(c.Retries), func(i int) bool { return warm[string(c.Joined.RequestID.At(i))] }))
 	return []ledgerView{
 		{"the rows, warm-up included", schema.Counts{Retries: schema.Known(len(c.Retries) + c.WarmRetries + c.LateRetries)}},
 		{"the rows, without the warm-up's retries", schema.Counts{Retries: all}},

@@ -4,7 +4,6 @@ import (
 	"github.com/traceaudit/traceaudit/audit/internal/measure/account"
 	"github.com/traceaudit/traceaudit/audit/internal/measure/cohort"
 	"github.com/traceaudit/traceaudit/audit/internal/trace"
-	"github.com/traceaudit/traceaudit/schema"
 )
 
 // cut is a part of the run over which a figure may have been taken.
@@ -49,46 +48,42 @@ func cuts(a *account.Account) []cut {
 	return list
 }
 
-// group gathers a reading of the cut's requests whose outcome is in a population.
-func (part cut) group(read reading, name string, covers schema.Population, in func(trace.Outcome) bool) *group {
-	g := &group{name: name + part.name + read.name, covers: covers, strict: part.strict, plain: read.name == "" || read.name == ofTheAnswer}
-	g.gather = func(values []trace.Nanos) []trace.Nanos {
-		among := cohort.Among{Chosen: part.chosen}
-		for o := range among.Outcomes {
-			among.Outcomes[o] = in(trace.Outcome(o))
-		}
-		n := 0
+// cutGroup holds a reading of a cut's requests whose outcome is in a population.
+func (f *family) cutGroup(part cut, read reading, in population) *group {
+	gather := func(values []trace.Nanos) (_ []trace.Nanos, requests int) {
 		for _, q := range part.sets {
-			var requests int
-			values, requests = read.take(q, values, &among)
-			n += requests
+			f.eachOdd(q, func(i int) {
+				if in.has(q.Outcome[i]) && (part.chosen == nil || part.chosen(q, i)) {
+					values, requests = read.take(values, q, i), requests+1
+				}
+			})
 		}
-		g.behind = schema.Known(n)
-		return values
+		return values, requests
 	}
-	g.sent = part.sent
-	return g
+	return f.add(&group{
+		name: in.name + part.name + read.name, covers: in.covers, sent: part.sent, strict: part.strict, plain: read.name == "" || read.name == ofTheAnswer,
+		hasOrdinary: in.has(f.usual), countsRequests: true, gatherOdd: gather,
+	})
 }
 
-// variants lists a population in each cut of the run, timed from the first send and then by the attempt.
-func variants(a *account.Account, read reading, name string, covers schema.Population, in func(trace.Outcome) bool) (groups []*group) {
-	parts := cuts(a)
-	for _, part := range parts {
-		groups = append(groups, part.group(read, name, covers, in))
+// variants lists a population in each cut of the run, timed from the first send and then by the attempt. read agrees
+// with the family's reading on an ordinary request.
+func (f *family) variants(read reading, in population) (groups []*group) {
+	for _, part := range f.cuts {
+		groups = append(groups, f.cutGroup(part, read, in))
 	}
-	if len(a.Cohort.Retries) == 0 {
+	if len(f.Cohort.Retries) == 0 {
 		return groups
 	}
-	attempts := cut{name: ", each attempt timed alone", sets: []*cohort.Requests{a.Cohort.Attempts}}.group(read, name, covers, in)
+	attempts := f.cutGroup(cut{name: ", each attempt timed alone", sets: f.Cohort.Attempts(), chosen: cohort.IsAttempt}, read, in)
 	groups = append(groups, attempts)
 	if !read.fromSend {
 		return groups
 	}
 	attempts.fromFirstSend = groups[0]
 	deciding := each(read.name+", timed from the attempt that answered", cohort.FromDecidingAttempt(read.of))
-	deciding.usual = read.usual
-	for k, part := range parts {
-		g := part.group(deciding, name, covers, in)
+	for k, part := range f.cuts {
+		g := f.cutGroup(part, deciding, in)
 		g.fromFirstSend, g.strict, g.plain = groups[k], true, groups[k].plain
 		groups = append(groups, g)
 	}

@@ -2,25 +2,23 @@ package figures
 
 import (
 	"slices"
-	"sync"
 
-	"github.com/traceaudit/traceaudit/audit/internal/measure/account"
 	"github.com/traceaudit/traceaudit/audit/internal/measure/cohort"
-	"github.com/traceaudit/traceaudit/audit/internal/measure/stats"
 	"github.com/traceaudit/traceaudit/audit/internal/trace"
 	"github.com/traceaudit/traceaudit/schema"
 )
 
-// group is a population from which a latency figure may have been taken. Its values are gathered on first use.
+// group is a population from which a latency figure may have been taken.
 type group struct {
 	name       string
 	covers     schema.Population
 	misleading bool
-	// gather appends the values to an empty buffer that has room for one of each row.
-	gather func(buffer []trace.Nanos) []trace.Nanos
-	sample func() digest
-	// behind counts the requests, where the values are not one per request.
-	behind schema.Optional[int]
+	family     *family
+	// hasOrdinary is true for a group that holds its family's ordinary requests. gatherOdd appends the values of its others,
+	// and counts those requests. Without countsRequests, the group stands for as many requests as it has values.
+	hasOrdinary, countsRequests bool
+	gatherOdd                   func(values []trace.Nanos) (_ []trace.Nanos, requests int)
+	digest                      digest
 	// sent counts the requests that a figure over the group's cut of the run should cover. It is nil for the whole run.
 	sent func() int
 	// strict marks a group that gives a figure only if it gives most others of the timing too. Among so many groups,
@@ -36,27 +34,14 @@ type group struct {
 
 // digest is what is kept of a group's values. A timing has dozens of groups, each with a value for every request.
 type digest struct {
-	size int
+	size, requests int
 	// answers is empty where there are no values.
 	answers map[statistic]answer
 }
 
-// digest gathers so many values or fewer, and answers all the questions of their timing.
-func (g *group) digest(pool *stats.BufferPool, most int, questions []question) digest {
-	s := &stats.Sample{Values: g.gather(pool.Take(most)[:0])}
-	defer pool.Give(s.Values)
-	d := digest{size: s.Len(), answers: map[statistic]answer{}}
-	for _, q := range questions {
-		if d.size > 0 {
-			d.answers[q.stat] = q.ask(s)
-		}
-	}
-	return d
-}
-
-func (g *group) requests() int {
-	size := g.sample().size
-	return g.behind.Or(size)
+func (g *group) sample() *digest {
+	g.family.settle()
+	return &g.digest
 }
 
 // reading is one way to take a timing from a set of rows.
@@ -80,19 +65,19 @@ func (r reading) stopwatch(q *cohort.Requests) (w cohort.Stopwatch) {
 	return w
 }
 
-// take appends the values of some requests, and counts those.
-func (r reading) take(q *cohort.Requests, values []trace.Nanos, among *cohort.Among) (_ []trace.Nanos, requests int) {
-	if r.of != nil {
-		return q.AppendTimings(values, among, r.stopwatch(q))
+// take appends the values of request i.
+func (r reading) take(values []trace.Nanos, q *cohort.Requests, i int) []trace.Nanos {
+	if r.of == nil {
+		return q.AppendGaps(values, i)
 	}
-	values = q.AppendGaps(values, func(i int) bool {
-		has := among.Has(q, i)
-		if has {
-			requests++
-		}
-		return has
-	})
-	return values, requests
+	return appendKnown(values, r.of(q, i))
+}
+
+func appendKnown(values []trace.Nanos, value trace.Nanos) []trace.Nanos {
+	if !value.Known() {
+		return values
+	}
+	return append(values, value)
 }
 
 // shifted moves each request's timing, or shares the shift among its tokens.
@@ -129,36 +114,30 @@ const ofTheAnswer = ", to the answer's own first token"
 
 // populations lists the populations that may give a timing's figures: the stated one first, the misleading ones last.
 // Each request's timing is moved by shift, as a tick of the clock may have moved it.
-func populations(a *account.Account, timing string, shift trace.Nanos, questions []question) (groups []*group) {
-	reads := readings(timing)
-	if timing == "e2e" && a.Trace.ConnectionWait != nil {
+func populations(p *pool, timing string, shift trace.Nanos, questions []question) (groups []*group) {
+	reads, ours := readings(timing), 0
+	if timing == "e2e" && p.Cohort.ConnectionWait != nil {
 		// The tool's own meaning goes first, so that a figure that differs is shown beside its like.
-		reads = slices.Insert(reads, 0, each(", without the wait for a connection", (*cohort.Requests).OnceConnected))
+		reads, ours = slices.Insert(reads, 0, each(", without the wait for a connection", (*cohort.Requests).OnceConnected)), 1
 	}
-	raced := timing == "ttft" && a.Cohort.Lead != nil
+	raced := timing == "ttft" && p.Cohort.Lead != nil
 	if raced {
 		reads = append(reads, each(ofTheAnswer, (*cohort.Requests).AnswersTTFT))
 	}
-	for _, read := range reads {
+	families := make([]*family, len(reads))
+	for k, read := range reads {
 		read = read.shifted(timing, shift)
 		read.fromSend = timing == "e2e" || (timing == "ttft" && !raced) || read.name == ofTheAnswer
-		groups = append(groups, successGroups(a, read)...)
-		groups = append(groups, endedGroups(a, read)...)
+		families[k] = p.newFamily(read, questions)
+		groups = slices.Concat(groups, families[k].successGroups(), families[k].endedGroups())
 	}
 	if timing == "e2e" || timing == "ttft" {
-		groups = append(groups, scheduleGroups(a, readings(timing)[0].shifted(timing, shift))...)
+		groups = slices.Concat(groups, families[ours].scheduleGroups(questions), families[ours].endlessGroups())
 	}
 	if timing != "itl" {
-		groups = append(groups, paddedGroups(a, readings(timing)[0])...)
+		groups = append(groups, families[ours].paddedGroups()...)
 	}
-	most := a.Trace.Rows
-	if timing == "tpot" || timing == "itl" {
-		most = max(most, len(a.Trace.ITL.Values))
-	}
-	for _, g := range groups {
-		g.sample = sync.OnceValue(func() digest { return g.digest(&a.Cohort.BufferPool, most, questions) })
-	}
-	stated := a.Config.Reported.Population
+	stated := p.Config.Reported.Population
 	order := func(g *group) int {
 		switch {
 		case g.misleading:
@@ -172,65 +151,103 @@ func populations(a *account.Account, timing string, shift trace.Nanos, questions
 	return groups
 }
 
-func successGroups(a *account.Account, read reading) []*group {
-	if !a.Eventual.Success.IsKnown() {
-		return variants(a, read, "all that ended", "", func(o trace.Outcome) bool { return o == trace.Unrecorded })
+func (f *family) successGroups() []*group {
+	if f.usual == trace.Unrecorded {
+		return f.variants(f.read, population{"all that ended", "", func(o trace.Outcome) bool { return o == trace.Unrecorded }})
 	}
-	return variants(a, read, "successes", schema.OfSuccesses, func(o trace.Outcome) bool { return o == trace.Success })
+	return f.variants(f.read, successes)
 }
 
+// population is the outcomes that a figure covers.
+type population struct {
+	name   string
+	covers schema.Population
+	has    func(trace.Outcome) bool
+}
+
+var (
+	successes      = population{"successes", schema.OfSuccesses, func(o trace.Outcome) bool { return o == trace.Success }}
+	withFailures   = population{"successes and failures together", schema.OfEnded, trace.Outcome.Settled}
+	withRejections = population{"successes and rejections together", schema.OfEnded, func(o trace.Outcome) bool { return o == trace.Success || o == trace.Rejected }}
+)
+
 // endedGroups mix failures in, which is sound only under that label.
-func endedGroups(a *account.Account, read reading) []*group {
-	if a.Unsuccessful == 0 && len(a.Cohort.Retries) == 0 {
+func (f *family) endedGroups() []*group {
+	if f.Unsuccessful == 0 && len(f.Cohort.Retries) == 0 {
 		return nil
 	}
-	groups := variants(a, read, "successes and failures together", schema.OfEnded, trace.Outcome.Settled)
-	if rejected := a.Eventual.Rejected.Or(0); rejected > 0 && rejected < a.Unsuccessful {
-		groups = append(groups, variants(a, read, "successes and rejections together", schema.OfEnded,
-			func(o trace.Outcome) bool { return o == trace.Success || o == trace.Rejected })...)
+	groups := f.variants(f.read, withFailures)
+	if rejected := f.Eventual.Rejected.Or(0); rejected > 0 && rejected < f.Unsuccessful {
+		groups = append(groups, f.variants(f.read, withRejections)...)
 	}
-	if read.of != nil && a.Untimed() > 0 && a.Config.Reported.Population == schema.OfEnded {
+	if f.read.of != nil && f.Config.Reported.Population == schema.OfEnded && f.Untimed() > 0 {
 		// A rejection that a coarse clock times as 0 can't be told from a placeholder, and is read as one.
 		instant := each(", untimed ones as zero", func(q *cohort.Requests, i int) trace.Nanos {
 			if q.Outcome[i].Unsuccessful() {
-				return max(read.of(q, i), 0)
+				return max(f.read.of(q, i), 0)
 			}
-			return read.of(q, i)
+			return f.read.of(q, i)
 		})
-		groups = append(groups, variants(a, instant, "successes and failures together", schema.OfEnded, trace.Outcome.Settled)...)
+		groups = append(groups, f.variants(instant, withFailures)...)
 	}
 	for _, g := range groups {
-		g.misleading = a.Config.Reported.Population != schema.OfEnded
+		g.misleading = f.Config.Reported.Population != schema.OfEnded
 	}
 	return groups
 }
 
-// scheduleGroups time the successes from when they were due, or count every failure as endlessly slow.
-func scheduleGroups(a *account.Account, read reading) (groups []*group) {
-	c := a.Cohort
-	if intended := a.Lateness.Intended; intended != nil || c.IntendedAt != nil {
-		if intended == nil {
-			intended = c.IntendedAt
+// scheduleGroups time the successes from when they were due.
+func (f *family) scheduleGroups(questions []question) []*group {
+	intended := f.Lateness.Intended
+	if intended == nil {
+		intended = f.Cohort.IntendedAt
+	}
+	if intended == nil {
+		return nil
+	}
+	w := f.read.stopwatch(f.Cohort.Requests).FromSchedule(intended)
+	fromDue := f.newFamily(reading{of: w.Of, usual: func(*cohort.Requests) cohort.Stopwatch { return w }}, questions)
+	return []*group{fromDue.statesGroup("successes, from the intended time", schema.OfSuccesses, f.Cohort.OutcomeOf, none, none)}
+}
+
+// endlessGroups count every request without an answer as endlessly slow.
+func (f *family) endlessGroups() []*group {
+	others := f.Seen() - f.Eventual.Success.Or(f.Seen())
+	if others <= 0 || others > 2*f.Cohort.Rows {
+		return nil
+	}
+	g := f.statesGroup("all that were sent, with the rest as slower than any success", schema.OfDispatched, f.Cohort.OutcomeOf, none, none)
+	answered := g.gatherOdd
+	g.gatherOdd = func(values []trace.Nanos) ([]trace.Nanos, int) {
+		return answered(append(values, slices.Repeat([]trace.Nanos{trace.MaxTime}, others)...))
+	}
+	return []*group{g}
+}
+
+func none(int) trace.Nanos { return trace.NoTime }
+
+// statesGroup reads the requests that count by their state: a success as the family does, and the others as it is told.
+func (f *family) statesGroup(name string, covers schema.Population, state func(int) trace.Outcome, unfinished, failed func(int) trace.Nanos) *group {
+	gather := func(values []trace.Nanos) ([]trace.Nanos, int) {
+		for _, i := range f.odd {
+			switch o := state(i); {
+			case o == trace.Success:
+				values = f.read.take(values, f.Cohort.Requests, i)
+			case o == trace.Unfinished:
+				values = appendKnown(values, unfinished(i))
+			case o.Unsuccessful():
+				values = appendKnown(values, failed(i))
+			}
 		}
-		groups = append(groups, &group{name: "successes, from the intended time", covers: schema.OfSuccesses,
-			gather: func(buffer []trace.Nanos) []trace.Nanos {
-				return c.Timings(buffer, trace.Success, read.stopwatch(c.Requests).FromSchedule(intended))
-			}})
+		return values, 0
 	}
-	if others := a.Seen() - a.Eventual.Success.Or(a.Seen()); others > 0 && others <= 2*c.Rows {
-		groups = append(groups, &group{name: "all that were sent, with the rest as slower than any success", covers: schema.OfDispatched,
-			gather: func(buffer []trace.Nanos) []trace.Nanos {
-				return append(c.Timings(buffer, trace.Success, read.stopwatch(c.Requests)), slices.Repeat([]trace.Nanos{trace.MaxTime}, others)...)
-			}})
-	}
-	return groups
+	return f.add(&group{name: name, covers: covers, hasOrdinary: f.usual == trace.Success, gatherOdd: gather})
 }
 
 // paddedGroups give a latency to requests that have none.
-func paddedGroups(a *account.Account, read reading) (groups []*group) {
-	c := a.Cohort
+func (f *family) paddedGroups() (groups []*group) {
+	a, c, read := f.Account, f.Cohort, f.read
 	zero := func(int) trace.Nanos { return 0 }
-	none := func(int) trace.Nanos { return trace.NoTime }
 	own := func(i int) trace.Nanos { return read.of(c.Requests, i) }
 	cut := func(i int) trace.Nanos {
 		if t := c.FirstTokenAt.At(i); t.Known() && t <= c.Cutoff && own(i) == c.TTFTOf(i) {
@@ -239,19 +256,9 @@ func paddedGroups(a *account.Account, read reading) (groups []*group) {
 		return cohort.Between(c.SentAt(i), c.Cutoff, trace.NoTime)
 	}
 	add := func(name string, state func(int) trace.Outcome, unfinished, failed func(int) trace.Nanos) {
-		groups = append(groups, &group{name: name, covers: schema.OfDispatched, misleading: true, gather: func(buffer []trace.Nanos) []trace.Nanos {
-			return stats.Fill(buffer[:c.Rows], func(i int) trace.Nanos {
-				switch o := state(i); {
-				case o == trace.Success:
-					return own(i)
-				case o == trace.Unfinished:
-					return unfinished(i)
-				case o.Unsuccessful():
-					return failed(i)
-				}
-				return trace.NoTime
-			})
-		}})
+		g := f.statesGroup(name, schema.OfDispatched, state, unfinished, failed)
+		g.misleading = true
+		groups = append(groups, g)
 	}
 	states := []func(int) trace.Outcome{c.OutcomeOf}
 	if a.AtCutoff != a.Eventual {

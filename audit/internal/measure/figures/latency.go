@@ -34,14 +34,15 @@ type search struct {
 func latencyFigures(a *account.Account) []Figure {
 	timings := reportedTimings(a)
 	figures, tasks := make([][]Figure, len(timings)), make([]func(), len(timings))
+	requests := sync.OnceValue(func() *pool { return newPool(a) })
 	for k, t := range timings {
-		tasks[k] = func() { figures[k] = timingFigures(a, t) }
+		tasks[k] = func() { figures[k] = timingFigures(a, requests, t) }
 	}
 	a.Workers.Do(tasks...)
 	return slices.Concat(figures...)
 }
 
-func timingFigures(a *account.Account, t reportedTiming) (figures []Figure) {
+func timingFigures(a *account.Account, requests func() *pool, t reportedTiming) (figures []Figure) {
 	var questions []question
 	for _, name := range inOrder(t.figures) {
 		reported, slack := t.figures[name], a.Habits.Slack
@@ -50,9 +51,9 @@ func timingFigures(a *account.Account, t reportedTiming) (figures []Figure) {
 	}
 	s := search{timing: t.name}
 	if a.HasRows && len(questions) > 0 {
-		s.groups, s.tick = populations(a, t.name, 0, questions), tickOf(a, t.name)
-		s.faster = sync.OnceValue(func() []*group { return populations(a, t.name, -s.tick, questions) })
-		s.slower = sync.OnceValue(func() []*group { return populations(a, t.name, s.tick, questions) })
+		s.groups, s.tick = populations(requests(), t.name, 0, questions), tickOf(a, t.name)
+		s.faster = sync.OnceValue(func() []*group { return populations(requests(), t.name, -s.tick, questions) })
+		s.slower = sync.OnceValue(func() []*group { return populations(requests(), t.name, s.tick, questions) })
 		s.weigh(a, questions)
 	}
 	for _, q := range questions {
@@ -158,9 +159,9 @@ func (s search) ifPerAttempt(q question) schema.Optional[float64] {
 
 // describe notes the requests behind a figure that a group gives.
 func (f *Figure) describe(g *group, q question) {
-	f.Covers, f.Requests = g.covers, schema.Known(g.requests())
+	f.Covers, f.Requests = g.covers, schema.Known(g.sample().requests)
 	if g.sent != nil && g.sent() > 0 {
-		f.Successes, f.Sent = g.requests(), g.sent()
+		f.Successes, f.Sent = g.sample().requests, g.sent()
 	}
 	if g.fromFirstSend != nil && g.fromFirstSend.sample().size > 0 {
 		f.FromFirstSend = schema.Known(q.own(g.fromFirstSend))

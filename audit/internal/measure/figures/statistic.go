@@ -80,7 +80,7 @@ type answer struct {
 }
 
 // ask needs a sample that is not empty.
-func (q question) ask(s *stats.Sample) (found answer) {
+func (q question) ask(s stats.Union) (found answer) {
 	p, placed := q.stat.position()
 	n := float64(s.Len())
 	if placed {

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"sort"
 
 	"github.com/traceaudit/traceaudit/audit/internal/trace"
 	"github.com/traceaudit/traceaudit/schema"
@@ -14,10 +15,14 @@ import (
 // percentiles of millions of values costs a fraction of a sort.
 type Sample struct {
 	Values []trace.Nanos
-	// fences are sorted positions p such that no value before p exceeds one from p on.
-	fences []int
-	// asked counts the questions. After many, a sort is cheaper.
-	asked int
+	// parts cut the values into stretches, such that no value of one exceeds a value of the next.
+	parts []part
+}
+
+// part is a stretch of a sample's values, which lasts until the next one begins.
+type part struct {
+	from   int
+	sorted bool
 }
 
 // Collect gathers the known values of n rows.
@@ -42,37 +47,36 @@ func (s *Sample) Len() int { return len(s.Values) }
 
 // at returns the value that a sort would put at index k.
 func (s *Sample) at(k int) trace.Nanos {
-	const sortBelow, mostRounds, manyQuestions = 32, 64, 512
-	s.asked++
-	if s.asked >= manyQuestions {
-		if s.asked == manyQuestions {
-			SortTimes(s.Values)
-		}
-		return s.Values[k]
+	const sortBelow, mostRounds, mostParts = 32, 64, 4096
+	switch {
+	case s.parts == nil:
+		s.parts = []part{{}}
+	case len(s.parts) > mostParts: // After so many questions, a sort is cheaper.
+		SortTimes(s.Values)
+		s.parts = []part{{sorted: true}}
 	}
 	for round := 0; ; round++ {
-		f, _ := slices.BinarySearch(s.fences, k+1)
-		low, high := 0, len(s.Values)
-		if f > 0 {
-			low = s.fences[f-1]
-		}
-		if f < len(s.fences) {
-			high = s.fences[f]
-		}
-		part := s.Values[low:high]
-		if len(part) < sortBelow || round == mostRounds {
-			slices.Sort(part)
+		next := sort.Search(len(s.parts), func(p int) bool { return s.parts[p].from > k })
+		own, to := &s.parts[next-1], len(s.Values)
+		if own.sorted {
 			return s.Values[k]
 		}
-		pivot := pivotOf(part, k-low)
-		below := partition(part, pivot)
-		if below == 0 {
-			below = partition(part, pivot+1)
-			if k-low < below {
-				return pivot
-			}
+		if next < len(s.parts) {
+			to = s.parts[next].from
 		}
-		s.fences = slices.Insert(s.fences, f, low+below)
+		values := s.Values[own.from:to]
+		if len(values) < sortBelow || round == mostRounds {
+			slices.Sort(values)
+			own.sorted = true
+			return s.Values[k]
+		}
+		pivot := pivotOf(values, k-own.from)
+		below := partition(values, pivot)
+		if below == 0 {
+			// The pivot is the least value, so this puts its equals in front.
+			below, own.sorted = partition(values, pivot+1), true
+		}
+		s.parts = slices.Insert(s.parts, next, part{from: own.from + below})
 	}
 }
 
@@ -117,19 +121,28 @@ func Rank(p float64, n int) int {
 func (s *Sample) Percentile(p float64) trace.Nanos { return s.at(Rank(p, s.Len())) }
 
 // Interpolated is the value at a position between two indexes, in seconds.
-func (s *Sample) Interpolated(position float64) float64 {
-	position = min(max(position, 0), float64(s.Len()-1))
-	low := float64(s.at(int(position)).Seconds())
-	return low + (position-math.Floor(position))*(float64(s.at(int(math.Ceil(position))).Seconds())-low)
+func (s *Sample) Interpolated(position float64) float64 { return interpolated(s.at, s.Len(), position) }
+
+func interpolated(at func(k int) trace.Nanos, n int, position float64) float64 {
+	position = min(max(position, 0), float64(n-1))
+	low := float64(at(int(position)).Seconds())
+	return low + (position-math.Floor(position))*(float64(at(int(math.Ceil(position))).Seconds())-low)
 }
 
-// Mean sums whole and part seconds as integers, so that the order of the rows can't change a digit.
-func (s *Sample) Mean() schema.Seconds {
+// Mean is exact, whatever the order of the rows.
+func (s *Sample) Mean() schema.Seconds { return mean(s.Values) }
+
+// mean sums whole and part seconds as integers, so that their order can't change a digit.
+func mean(lists ...[]trace.Nanos) schema.Seconds {
 	var high, low int64
-	for _, v := range s.Values {
-		high, low = high+int64(v>>30), low+int64(v&(1<<30-1))
+	n := 0
+	for _, values := range lists {
+		n += len(values)
+		for _, v := range values {
+			high, low = high+int64(v>>30), low+int64(v&(1<<30-1))
+		}
 	}
-	return schema.Seconds((float64(high)*(1<<30) + float64(low)) / float64(s.Len()) / 1e9)
+	return schema.Seconds((float64(high)*(1<<30) + float64(low)) / float64(n) / 1e9)
 }
 
 // Spread is the distance between the quartiles.
@@ -143,27 +156,6 @@ func (s *Sample) Distribution() schema.Distribution {
 		d.Mean, d.P50, d.P90, d.P95, d.P99, d.Max = schema.Known(s.Mean()), of(0.5), of(0.9), of(0.95), of(0.99), of(1)
 	}
 	return d
-}
-
-// UnionAt returns index k of the sample's values and the sorted others together.
-func (s *Sample) UnionAt(others []trace.Nanos, k int) trace.Nanos {
-	// Find how many of the k + 1 least come from the others.
-	low, high := max(k+1-s.Len(), 0), min(k+1, len(others))
-	for low < high {
-		if taken := (low + high) / 2; others[taken] < s.at(k-taken) {
-			low = taken + 1
-		} else {
-			high = taken
-		}
-	}
-	value := trace.NoTime
-	if low > 0 {
-		value = others[low-1]
-	}
-	if low <= k {
-		value = max(value, s.at(k-low))
-	}
-	return value
 }
 
 // Enough is how many requests it takes to show a percentile or an attainment p with 95% confidence.

@@ -29,18 +29,20 @@ func TestOrderStatisticsAgreeWithASort(t *testing.T) {
 		values, others := times(t, "values"), times(t, "others")
 		sorted := slices.Sorted(slices.Values(values))
 		want := slices.Sorted(slices.Values(others))
-		SortTimes(others)
-		if !slices.Equal(others, want) {
+		got := slices.Clone(others)
+		SortTimes(got)
+		if !slices.Equal(got, want) {
 			t.Fatal("sortTimes left the times unsorted")
 		}
 		union := slices.Sorted(slices.Values(slices.Concat(values, others)))
 		s := &Sample{Values: values}
-		for range rapid.SampledFrom([]int{8, 8, 8, 100}).Draw(t, "questions") {
+		both := Union{s, &Sample{Values: others}}
+		for range rapid.SampledFrom([]int{8, 8, 8, 8, 8, 100, 100, 1500}).Draw(t, "questions") {
 			if k := rapid.IntRange(0, len(values)-1).Draw(t, "k"); s.at(k) != sorted[k] {
 				t.Fatalf("at(%d) = %d, want %d", k, s.at(k), sorted[k])
 			}
-			if k := rapid.IntRange(0, len(union)-1).Draw(t, "k"); s.UnionAt(others, k) != union[k] {
-				t.Fatalf("unionAt(%d) = %d, want %d", k, s.UnionAt(others, k), union[k])
+			if k := rapid.IntRange(0, len(union)-1).Draw(t, "k"); both.At(k) != union[k] {
+				t.Fatalf("the union's At(%d) = %d, want %d", k, both.At(k), union[k])
 			}
 		}
 	})

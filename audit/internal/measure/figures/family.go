@@ -1,0 +1,113 @@
+package figures
+
+import (
+	"slices"
+	"sync"
+
+	"github.com/traceaudit/traceaudit/audit/internal/measure/account"
+	"github.com/traceaudit/traceaudit/audit/internal/measure/cohort"
+	"github.com/traceaudit/traceaudit/audit/internal/measure/stats"
+	"github.com/traceaudit/traceaudit/audit/internal/trace"
+)
+
+// pool parts a run's requests into the ordinary ones and the odd ones. An ordinary request succeeded at its only attempt,
+// and lies in every cut of the run. Most requests are such, and a figure's dozens of populations differ only in the rest.
+type pool struct {
+	*account.Account
+	cuts []cut
+	// usual is the outcome of the ordinary requests. It is no success in a trace that records no outcomes.
+	usual trace.Outcome
+	// odd lists the other rows, of the requests that count.
+	odd []int
+}
+
+func newPool(a *account.Account) *pool {
+	c, p := a.Cohort, &pool{Account: a, cuts: cuts(a), usual: trace.Success}
+	if !a.Eventual.Success.IsKnown() {
+		p.usual = trace.Unrecorded
+	}
+	partial := slices.DeleteFunc(slices.Clone(p.cuts), func(part cut) bool { return part.chosen == nil })
+	for i, outcome := range c.Outcome {
+		if outcome != p.usual || c.Marks[i] != 0 || slices.ContainsFunc(partial, func(part cut) bool { return !part.chosen(c.Requests, i) }) {
+			p.odd = append(p.odd, i)
+		}
+	}
+	return p
+}
+
+// eachOdd visits the requests of a set that are not ordinary.
+func (p *pool) eachOdd(q *cohort.Requests, visit func(i int)) {
+	// A follow-up changes only odd requests, so the trace's own record of them has the same ordinary ones.
+	if q == p.Cohort.Requests || q == p.Cohort.Recorded()[0] {
+		for _, i := range p.odd {
+			visit(i)
+		}
+		return
+	}
+	for i := range q.Rows {
+		visit(i)
+	}
+}
+
+// family holds the groups that read an ordinary request in the same way. They share those values, which are gathered
+// and ordered once, when any of the groups is first asked for.
+type family struct {
+	*pool
+	read   reading
+	groups []*group
+	settle func()
+}
+
+func (p *pool) newFamily(read reading, questions []question) *family {
+	f := &family{pool: p, read: read}
+	f.settle = sync.OnceFunc(func() { f.answer(questions) })
+	return f
+}
+
+func (f *family) add(g *group) *group {
+	g.family, f.groups = f, append(f.groups, g)
+	return g
+}
+
+// answer digests every group, so that the shared values need not be kept.
+func (f *family) answer(questions []question) {
+	c := f.Cohort
+	shared := &stats.Sample{Values: f.ordinary()}
+	defer c.Give(shared.Values)
+	var buffer []trace.Nanos
+	for _, g := range f.groups {
+		values, requests := g.gatherOdd(buffer[:0])
+		all := stats.Union{Shared: new(stats.Sample), Own: &stats.Sample{Values: values}}
+		if g.hasOrdinary {
+			all.Shared, requests = shared, requests+c.Rows-len(f.odd)
+		}
+		buffer, g.digest = values, digest{size: all.Len(), requests: all.Len(), answers: map[statistic]answer{}}
+		if g.countsRequests {
+			g.digest.requests = requests
+		}
+		for _, q := range questions {
+			if all.Len() > 0 {
+				g.digest.answers[q.stat] = q.ask(all)
+			}
+		}
+	}
+}
+
+// ordinary gathers the values of the ordinary requests, into a borrowed buffer.
+func (f *family) ordinary() []trace.Nanos {
+	c, w := f.Cohort, f.read.stopwatch(f.Cohort.Requests)
+	if f.read.of == nil {
+		gaps := c.Take(len(c.ITL.Values))[:0]
+		for from, to := range trace.Stretches(c.Rows, f.odd) {
+			for i := from; i < to; i++ {
+				gaps = c.AppendGaps(gaps, i)
+			}
+		}
+		return gaps
+	}
+	values := c.Take(c.Rows)[:0]
+	for from, to := range trace.Stretches(c.Rows, f.odd) {
+		values = c.AppendTimings(values, f.usual, &w, from, to)
+	}
+	return values
+}
