@@ -39,11 +39,18 @@ func (b *Blanks) readRows(r *Run) {
 	const ticks = 10
 	c := r.Cohort
 	timeable := trace.FromSeconds(r.Latency.TTFT.Success.P50.Or(0)) >= ticks*max(r.LatencyTick(), trace.Millisecond)
-	for i := range c.Rows {
-		if c.Attempt.At(i) > 1 && c.Earlier(i) <= 0 {
+	for i, attempt := range c.Attempt {
+		if attempt > 1 && c.Earlier(i) <= 0 {
 			b.LoneRetries++
 		}
-		if timeable && c.Outcome[i] == trace.Success && c.TTFTOf(i) == 0 {
+	}
+	if !timeable {
+		return
+	}
+	buffer := c.Take(c.Rows)
+	defer c.Give(buffer)
+	for _, ttft := range c.Timings(buffer, trace.Success, c.ToFirstToken()) {
+		if ttft == 0 {
 			b.InstantTokens++
 		}
 	}

@@ -146,7 +146,8 @@ func pileIn(c *cohort.Cohort, b band, alpha float64) (pile cohort.Incidents) {
 	side, below, above := widths*min(width, b.from/2/widths), 0, 0
 	around := band{b.from - side, b.to + side}
 	for i := range c.Rows {
-		if !around.holds(c, i) {
+		// The first test is the quicker, and nearly every request fails it.
+		if c.Elapsed(i) < around.from || !around.holds(c, i) {
 			continue
 		}
 		switch took := c.E2EOf(i); {

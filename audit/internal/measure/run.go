@@ -64,8 +64,8 @@ func measure(counted *account.Account) *Run {
 	r := &Run{}
 	counted.Workers.Do(
 		func() { r.Figures, r.BrokenSums = figures.Audit(counted), figures.BrokenSums(counted) },
-		func() { r.readLoad(counted) },
 		func() { r.readAnswers(counted) },
+		func() { r.readLoad(counted) },
 	)
 	return r
 }

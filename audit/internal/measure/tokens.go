@@ -147,22 +147,21 @@ func byLength(c *cohort.Cohort, buffer []trace.Nanos, tokens trace.Counts, of co
 	if tokens == nil {
 		return e, false
 	}
-	length := func(_ *cohort.Requests, i int) trace.Nanos {
-		if tokens[i] < 2 {
-			return trace.NoTime
+	outcomes, lengths := c.Outcome[:len(tokens)], &stats.Sample{Values: buffer[:0]}
+	for i, n := range tokens {
+		if outcomes[i] == trace.Success && n >= 2 {
+			lengths.Values = append(lengths.Values, trace.Nanos(n))
 		}
-		return trace.Nanos(tokens[i])
 	}
-	lengths := &stats.Sample{Values: c.Timings(buffer, trace.Success, cohort.Stopwatch{Of: length})}
 	if lengths.Len() == 0 {
 		return e, false
 	}
 	e.few, e.many = float64(lengths.Percentile(0.125)), float64(lengths.Percentile(0.875))
 	shortTo, longFrom := lengths.Percentile(0.25), lengths.Percentile(0.75)
 	e.short.Values, e.long.Values = buffer[:0], buffer[len(buffer):]
-	for i := range c.Rows {
-		n := length(c.Requests, i)
-		if c.Outcome[i] != trace.Success || !n.Known() || (n > shortTo && n < longFrom) {
+	for i, length := range tokens {
+		n := trace.Nanos(length)
+		if outcomes[i] != trace.Success || n < 2 || (n > shortTo && n < longFrom) {
 			continue
 		}
 		switch took := of(c.Requests, i); {

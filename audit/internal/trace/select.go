@@ -27,33 +27,43 @@ func (t *Trace) columns() []column {
 	}
 }
 
+// Doer does tasks, and may run them side by side.
+type Doer func(tasks ...func())
+
+// InTurn is the Doer that runs one task after another.
+func InTurn(tasks ...func()) {
+	for _, task := range tasks {
+		task()
+	}
+}
+
+func (t *Trace) eachColumn(do Doer, work func(column)) {
+	var tasks []func()
+	for _, c := range t.columns() {
+		tasks = append(tasks, func() { work(c) })
+	}
+	do(tasks...)
+}
+
 // Pick returns a copy of the given rows, in that order, with every column that the trace has.
-func (t *Trace) Pick(rows []int) *Trace {
+func (t *Trace) Pick(rows []int, do Doer) *Trace {
 	part := *t
 	part.Rows, part.Outcome = len(rows), Gather(t.Outcome, rows)
-	for _, c := range part.columns() {
-		c.pick(rows)
-	}
+	part.eachColumn(do, func(c column) { c.pick(rows) })
 	return &part
 }
 
 // Select is like [Trace.Pick], but a column in which none of the rows has a value is absent.
 func (t *Trace) Select(rows []int) *Trace {
-	part := t.Pick(rows)
-	for _, c := range part.columns() {
-		c.dropIfBlank()
-	}
+	part := t.Pick(rows, InTurn)
+	part.eachColumn(InTurn, column.dropIfBlank)
 	return part
 }
 
 // Remove takes out the given rows, which are sorted. It works in place, since a copy would double the memory that a
-// large run needs. The columns are handed to do as tasks that may run side by side.
-func (t *Trace) Remove(rows []int, do func(tasks ...func())) {
-	var tasks []func()
-	for _, c := range t.columns() {
-		tasks = append(tasks, func() { c.remove(rows) })
-	}
-	do(tasks...)
+// large run needs.
+func (t *Trace) Remove(rows []int, do Doer) {
+	t.eachColumn(do, func(c column) { c.remove(rows) })
 	t.Rows, t.Outcome = t.Rows-len(rows), Without(t.Outcome, rows)
 }
 

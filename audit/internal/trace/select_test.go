@@ -36,7 +36,7 @@ func TestSelectKeepsEveryColumn(t *testing.T) {
 	if got := sparse.Select([]int{1}).TTFT; got != nil {
 		t.Errorf("a column with no value is %v, want nil", got)
 	}
-	if got := sparse.Pick([]int{1}).TTFT; !reflect.DeepEqual(got, Times{NoTime}) {
+	if got := sparse.Pick([]int{1}, InTurn).TTFT; !reflect.DeepEqual(got, Times{NoTime}) {
 		t.Errorf("Pick gives %v for that column, want it kept", got)
 	}
 }
@@ -53,11 +53,7 @@ func TestRemoveClosesUpEveryColumn(t *testing.T) {
 		{[]int{0, 1, 2, 4}, []int64{4}},
 	} {
 		got := filled(1, 2, 0, 4, 5)
-		got.Remove(c.rows, func(tasks ...func()) {
-			for _, task := range tasks {
-				task()
-			}
-		})
+		got.Remove(c.rows, InTurn)
 		if want := filled(c.left...); !reflect.DeepEqual(got, want) {
 			t.Errorf("without the rows %v: got %+v, want %+v", c.rows, got, want)
 		}

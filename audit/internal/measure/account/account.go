@@ -68,7 +68,7 @@ func count(evidence *trace.Evidence, c *cohort.Cohort, limits Thresholds) *Accou
 	a.Sends = describeSends(a)
 	a.Lateness = findSchedule(a)
 	// The intended times are sorted late, into a buffer that the latencies no longer need.
-	a.Workers.Do(append(fromIntendedTasks(a), func() { sortDue(a) }, func() { judgeLateness(a) }, func() { a.Series = newSeries(a) })...)
+	a.Workers.Do(append(fromIntendedTasks(a), func() { sortDue(a) }, func() { a.Series = newSeries(a) }, func() { judgeLateness(a) })...)
 	a.Rates = workOutRates(a)
 	return a
 }
@@ -81,7 +81,11 @@ func measureRows(a *Account) {
 		markFalseSuccesses(a)
 		a.Ledger, a.Sends.scheduled = countRows(a), recordsSchedule(a)
 	})
-	c.Do(append(latencyTasks(a), func() { countWork(a) }, func() { f.Settle(c) })...)
+	c.Do(append(latencyTasks(a), func() { countWork(a) }, func() {
+		if a.Eventual.Success.IsKnown() {
+			a.Work.AtCutoff.Good, a.Work.Eventual.Good = countGood(a)
+		}
+	}, func() { f.Settle(c) })...)
 }
 
 // Timed reports whether the declared mode sends by the clock, whatever the service does.

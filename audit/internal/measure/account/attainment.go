@@ -60,8 +60,9 @@ func (a *Account) Attain(slo schema.SLO) (sum Attainment) {
 	}
 	sum = a.withoutRows()
 	l := a.limitsOf(slo)
-	for i := range a.Cohort.Rows {
-		if !a.counts(i) {
+	for from, i := range newScreen(a.Cohort, l, a.Lateness.Intended).stretches(0, a.Cohort.Rows) {
+		sum.Met += i - from
+		if i == a.Cohort.Rows || !a.counts(i) {
 			continue
 		}
 		switch a.standingFromSchedule(i, l) {
@@ -152,8 +153,9 @@ func countGood(a *Account) (atCutoff, eventual schema.Optional[int]) {
 	}
 	c, l := a.Cohort, newLimits(a.Config.SLO)
 	early, all, untimed := 0, 0, 0
-	for i := range c.Rows {
-		if c.Outcome[i] != trace.Success {
+	for from, i := range newScreen(c, l, nil).stretches(0, c.Rows) {
+		early, all = early+i-from, all+i-from
+		if i == c.Rows || c.Outcome[i] != trace.Success {
 			continue
 		}
 		switch standingOf(c, i, l, 0) {

@@ -31,7 +31,7 @@ func latencyTasks(a *Account) (tasks []func()) {
 	}
 	if streamed && c.OutputTokens != nil {
 		tasks = append(tasks, func() {
-			l.TPOT = summarise(a, cohort.Stopwatch{Of: (*cohort.Requests).TPOTOf}, func(int) (trace.Nanos, bool) { return 0, false })
+			l.TPOT = summarise(a, c.EachToken(), func(int) (trace.Nanos, bool) { return 0, false })
 		})
 	}
 	if c.ITL.Ends != nil && c.Judged {

@@ -15,13 +15,14 @@ import (
 func (a *Account) CountWithin(slo, patience schema.SLO) schema.LimitCount {
 	c, l, waited := a.Cohort, a.limitsOf(slo), a.limitsOf(patience)
 	blank, halfway := newTally(a), a.halfwayTo(slo)
-	t, near := blank, blank
+	t, near, quick := blank, blank, newScreen(c, halfway, a.Lateness.Intended)
 	var adding sync.Mutex
 	c.Divide(c.Rows, func(from, to int) {
-		part, nearPart := blank, blank
-		for i := from; i < to; i++ {
+		part, nearPart, passed := blank, blank, blank
+		for first, i := range quick.stretches(from, to) {
+			passed.addMet(first, i)
 			switch {
-			case !a.counts(i):
+			case i == to || !a.counts(i):
 			case a.gaveUp(i):
 				part.add(i, a.standingWhenGivenUp(i, waited), 1)
 			case failed(c, i):
@@ -38,7 +39,9 @@ func (a *Account) CountWithin(slo, patience schema.SLO) schema.LimitCount {
 		adding.Lock()
 		defer adding.Unlock()
 		t.merge(&part)
+		t.merge(&passed)
 		near.merge(&nearPart)
+		near.merge(&passed)
 	})
 	count := t.total(1)
 	switch {
@@ -177,12 +180,34 @@ func (t *tally) add(i int, s standing, n int) {
 		t.count.Missed += n
 		misses = n
 	}
-	if begin := t.account.Cohort.Begin(i); begin.Known() && t.first.Known() && t.last > t.first {
-		at := int(float64(begin-t.first) / float64(t.last-t.first) * float64(len(t.blocks)))
-		block := &t.blocks[min(max(at, 0), len(t.blocks)-1)]
+	if begin := t.account.Cohort.Begin(i); begin.Known() && t.hasBlocks() {
+		block := t.blockOf(begin)
 		block.Trials += n
 		block.Misses += misses
 	}
+}
+
+// addMet adds the rows from one up to another, which a screen has passed.
+func (t *tally) addMet(from, to int) {
+	t.count.Met += to - from
+	if !t.hasBlocks() {
+		return
+	}
+	sends, intended := t.account.Cohort.DispatchedAt, t.account.Cohort.IntendedAt
+	for i := from; i < to; i++ {
+		begin := intended.At(i)
+		if !begin.Known() {
+			begin = sends[i]
+		}
+		t.blockOf(begin).Trials++
+	}
+}
+
+func (t *tally) hasBlocks() bool { return t.first.Known() && t.last > t.first }
+
+func (t *tally) blockOf(begin trace.Nanos) *stats.Block {
+	at := int(float64(begin-t.first) / float64(t.last-t.first) * float64(len(t.blocks)))
+	return &t.blocks[min(max(at, 0), len(t.blocks)-1)]
 }
 
 // total adds the requests that have no row, each with a weight.

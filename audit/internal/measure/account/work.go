@@ -116,7 +116,6 @@ func countWork(a *Account) {
 	if c.OutputTokens != nil && float64(output.Rows) >= 0.99*float64(a.Eventual.Success.Or(0)) {
 		w.AtCutoff.Tokens, w.Eventual.Tokens = schema.Known(early.Sum), schema.Known(output.Sum)
 	}
-	w.AtCutoff.Good, w.Eventual.Good = countGood(a)
 	recountOutput(a, w)
 }
 

@@ -12,93 +12,82 @@ import (
 
 // fold joins a request's attempts into one row, which starts as the first did. It ends with the first success, so that
 // a hedge that lost takes nothing from it, and otherwise as the attempt that ended last did.
-// A row that repeats an id and attempt stays a request of its own. It returns the attempts that it joined, as they
-// were, and the rows of those that are retries.
+// A row that repeats an id and attempt stays a request of its own. It returns a copy of the rows that it marks as
+// joined or removes, and the retries among those.
 func (q *Requests) fold(w *stats.Workspace, faults *RowFaults) (attempts *Requests, retries []int) {
+	// The rows of a request lie far apart in a large trace, and side by side in the copy.
+	rows := q.sharingAnID(w)
+	attempts = q.pick(rows, w.WorkerPool)
 	var joins []join
 	var folded []int
-	for rows := range q.byID(q.sharingAnID(w)) {
-		j, before := join{first: rows[0], last: rows[0]}, len(folded)
-		for k, next := range rows[1:] {
+	for from, to := range attempts.requests() {
+		j := join{first: from, last: from}
+		for next := from + 1; next < to; next++ {
 			switch {
-			case q.attempt(next) == q.attempt(rows[k]):
-				faults.Duplicates.Add(q.RequestID.At(next))
-			case q.Outcome[next] == trace.Undispatched:
-				folded = append(folded, next)
-			case q.answeredBefore(j.last, next), q.failedAfter(j.last, next):
-				folded, retries = append(folded, next), append(retries, next)
+			case attempts.attempt(next) == attempts.attempt(next-1):
+				faults.Duplicates.Add(attempts.RequestID.At(next))
+			case attempts.Outcome[next] == trace.Undispatched:
+				folded = append(folded, rows[next])
+			case attempts.answeredBefore(j.last, next), attempts.failedAfter(j.last, next):
+				folded, retries = append(folded, rows[next]), append(retries, next)
 			default:
-				folded, retries = append(folded, j.last), append(retries, next)
-				q.Marks[next] |= q.Marks[j.last] & disordered
-				j.last, j.earlier = next, After(j.earlier, q.Elapsed(j.last))
+				folded, retries = append(folded, rows[j.last]), append(retries, next)
+				attempts.Marks[next] |= attempts.Marks[j.last] & disordered
+				j.last, j.earlier = next, After(j.earlier, attempts.Elapsed(j.last))
 			}
 		}
-		if len(folded) > before {
-			j.lead = q.leadOver(j.last, rows)
-			joins = append(joins, j)
-		}
+		j.row, j.lead = rows[j.last], attempts.leadOver(j.last, from, to)
+		joins = append(joins, j)
 	}
-	if len(joins) == 0 {
+	if len(folded) == 0 {
 		return &Requests{}, nil
 	}
 
+	for k, i := range rows {
+		q.Marks[i] = attempts.Marks[k] | joined
+	}
+	slices.SortFunc(joins, func(a, b join) int { return a.row - b.row })
+	for _, j := range joins {
+		if j.first != j.last {
+			q.startWith(attempts, j)
+		}
+		if j.lead > 0 {
+			q.advanceFirstToken(j.row, j.lead)
+		}
+	}
 	slices.Sort(folded)
-	rows := slices.Clone(folded)
-	for _, j := range joins {
-		rows = append(rows, j.last)
-	}
-	slices.Sort(rows)
-	attempts = q.pick(rows)
-	for k, i := range retries {
-		retries[k], _ = slices.BinarySearch(rows, i)
-	}
-	q.earlier = make(sparse, len(joins))
-	for _, j := range joins {
-		q.apply(j)
-	}
 	q.remove(folded, w.WorkerPool)
 	return attempts, retries
 }
 
-// byID parts some rows, among which those of one id stand together, into the rows of each id.
-func (q *Requests) byID(rows []int) iter.Seq[[]int] {
-	return func(yield func([]int) bool) {
-		for len(rows) > 0 {
-			n := 1
-			for n < len(rows) && bytes.Equal(q.RequestID.At(rows[n]), q.RequestID.At(rows[0])) {
-				n++
+// requests gives the bounds of each stretch of rows with one id.
+func (q *Requests) requests() iter.Seq2[int, int] {
+	return func(yield func(from, to int) bool) {
+		from := 0
+		for to := 1; to <= q.Rows; to++ {
+			if to < q.Rows && bytes.Equal(q.RequestID.At(to), q.RequestID.At(from)) {
+				continue
 			}
-			if !yield(rows[:n]) {
+			if !yield(from, to) {
 				return
 			}
-			rows = rows[n:]
+			from = to
 		}
 	}
 }
 
 // join tells how the attempts of a request become one row.
 type join struct {
-	// first is the row of its first attempt, and last that of the deciding one.
-	first, last int
+	// first and last are its first and its deciding attempt in the copy, and row is the deciding one in the trace.
+	first, last, row int
 	// earlier is how long the attempts before the deciding one took, and lead is as in [Requests.Lead].
 	earlier, lead trace.Nanos
 }
 
-// apply makes the row of the deciding attempt stand for the whole request.
-func (q *Requests) apply(j join) {
-	q.Marks[j.last] |= joined
-	if j.first != j.last {
-		q.startWith(j.last, j.first, j.earlier)
-	}
-	if j.lead > 0 {
-		q.advanceFirstToken(j.last, j.lead)
-	}
-}
-
 // leadOver is how long before an answer's first token that of a rival came. Only a rival counts that was still
 // streaming when the answer was complete: the tokens of an attempt that broke off were of no use.
-func (q *Requests) leadOver(answer int, rivals []int) (lead trace.Nanos) {
-	for _, i := range rivals {
+func (q *Requests) leadOver(answer, from, to int) (lead trace.Nanos) {
+	for i := from; i < to; i++ {
 		streaming := (q.Answered(i) || q.Outcome[i] == trace.Cancelled) && Between(q.EndedAt.At(answer), q.EndedAt.At(i), -1) >= 0
 		if q.Answered(answer) && streaming && q.attempt(i) != q.attempt(answer) && q.Marks[i]&disordered == 0 {
 			lead = max(lead, Between(q.FirstTokenAt.At(i), q.FirstTokenAt.At(answer), 0))
@@ -131,15 +120,16 @@ func (q *Requests) Answered(i int) bool {
 	return q.Outcome[i] == trace.Success && q.Errored.At(i) != trace.True && q.OutputTokens.At(i) != 0 && q.QualityOK.At(i) != trace.False
 }
 
-// startWith moves the start of request k back to its first attempt.
-func (q *Requests) startWith(k, first int, earlier trace.Nanos) {
+// startWith moves the start of a request back to its first attempt. It must be called in the order of the rows.
+func (q *Requests) startWith(attempts *Requests, j join) {
+	k, earlier := j.row, j.earlier
 	q.Marks[k] |= retried
-	q.earlier[k] = Between(q.DispatchedAt.At(first), q.DispatchedAt.At(k), earlier)
+	q.earlier.add(k, Between(attempts.DispatchedAt.At(j.first), attempts.DispatchedAt.At(j.last), earlier))
 	if q.IntendedAt != nil {
-		q.IntendedAt[k] = q.IntendedAt[first]
+		q.IntendedAt[k] = attempts.IntendedAt[j.first]
 	}
 	if q.DispatchedAt != nil {
-		q.DispatchedAt[k] = q.DispatchedAt[first]
+		q.DispatchedAt[k] = attempts.DispatchedAt[j.first]
 	}
 	if q.E2E != nil {
 		q.E2E[k] = After(earlier, q.E2E[k])

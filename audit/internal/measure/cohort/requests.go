@@ -1,8 +1,6 @@
 package cohort
 
 import (
-	"slices"
-
 	"github.com/traceaudit/traceaudit/audit/internal/measure/stats"
 	"github.com/traceaudit/traceaudit/audit/internal/trace"
 )
@@ -16,7 +14,7 @@ const (
 	FalseSuccess                  // labelled a success, with an error or no output
 	FollowedUp                    // its outcome comes from the follow-up
 	stillOpen                     // the follow-up saw it unfinished
-	joined                        // it stands for several attempts
+	joined                        // it shares its id with other rows, and [Cohort.Joined] has them all
 	retried                       // its deciding attempt is not its first
 )
 
@@ -124,7 +122,7 @@ func (q *Requests) Earlier(i int) trace.Nanos {
 	if q.Marks[i]&retried == 0 {
 		return 0
 	}
-	return q.earlier[i]
+	return q.earlier.at(i)
 }
 
 // E2EOf is unknown for a request that hasn't ended.
@@ -182,8 +180,8 @@ func (q *Requests) PhaseOf(i int) trace.Phase {
 }
 
 // pick copies the given rows.
-func (q *Requests) pick(rows []int) *Requests {
-	return &Requests{Trace: *q.Pick(rows), Marks: trace.Gather(q.Marks, rows), Tick: q.Tick,
+func (q *Requests) pick(rows []int, workers stats.WorkerPool) *Requests {
+	return &Requests{Trace: *q.Pick(rows, workers.Do), Marks: trace.Gather(q.Marks, rows), Tick: q.Tick,
 		Lead: trace.Gather(q.Lead, rows), earlier: q.earlier.pick(rows)}
 }
 
@@ -204,30 +202,7 @@ func (q *Requests) setAside(chosen func(i int) bool, workers stats.WorkerPool) *
 	if len(rows) == 0 {
 		return &Requests{}
 	}
-	aside := q.pick(rows)
+	aside := q.pick(rows, workers)
 	q.remove(rows, workers)
 	return aside
-}
-
-// sparse is a column of durations that few rows have.
-type sparse map[int]trace.Nanos
-
-func (s sparse) pick(rows []int) sparse {
-	picked := sparse{}
-	for k, i := range rows {
-		if value, ok := s[i]; ok {
-			picked[k] = value
-		}
-	}
-	return picked
-}
-
-func (s sparse) without(rows []int) sparse {
-	kept := make(sparse, len(s))
-	for i, value := range s {
-		if before, removed := slices.BinarySearch(rows, i); !removed {
-			kept[i-before] = value
-		}
-	}
-	return kept
 }

@@ -14,14 +14,26 @@ type Timing func(q *Requests, i int) trace.Nanos
 type Stopwatch struct {
 	Of       Timing
 	From, to trace.Times
+	// tokens is nil unless that difference is shared among a request's tokens after the first.
+	tokens trace.Counts
 }
 
 // ToEnd times a request from its dispatch to its end.
-func (q *Requests) ToEnd() Stopwatch { return Stopwatch{(*Requests).E2EOf, q.DispatchedAt, q.EndedAt} }
+func (q *Requests) ToEnd() Stopwatch {
+	return Stopwatch{Of: (*Requests).E2EOf, From: q.DispatchedAt, to: q.EndedAt}
+}
 
 // ToFirstToken times a request from its dispatch to its first token.
 func (q *Requests) ToFirstToken() Stopwatch {
-	return Stopwatch{(*Requests).TTFTOf, q.DispatchedAt, q.FirstTokenAt}
+	return Stopwatch{Of: (*Requests).TTFTOf, From: q.DispatchedAt, to: q.FirstTokenAt}
+}
+
+// EachToken times a request's tokens after the first.
+func (q *Requests) EachToken() Stopwatch {
+	if q.OutputTokens == nil {
+		return Stopwatch{Of: (*Requests).TPOTOf}
+	}
+	return Stopwatch{Of: (*Requests).TPOTOf, From: q.FirstTokenAt, to: q.EndedAt, tokens: q.OutputTokens}
 }
 
 // FromSchedule adds the send's lag to a timing.
@@ -32,14 +44,6 @@ func (w Stopwatch) FromSchedule(intended trace.Times) Stopwatch {
 	}
 	w.From = intended
 	return w
-}
-
-// FromDecidingAttempt leaves out of a timing the wait for a request's earlier attempts.
-func FromDecidingAttempt(of Timing) Timing {
-	return func(q *Requests, i int) trace.Nanos {
-		took := of(q, i)
-		return Between(q.Earlier(i), took, took)
-	}
 }
 
 // Successes gathers a timing of the successful requests.
@@ -72,7 +76,7 @@ func (q *Requests) AppendTimings(values []trace.Nanos, outcome trace.Outcome, w 
 // appendOrdinary subtracts from row i on, and stops at a row that needs the stopwatch's own timing. A loop without calls
 // takes half the time.
 func (q *Requests) appendOrdinary(values []trace.Nanos, outcome trace.Outcome, w *Stopwatch, i, end int) (_ []trace.Nanos, stop int) {
-	n, room := len(values), values[:cap(values)]
+	n, room, tokens := len(values), values[:cap(values)], w.tokens
 	outcomes, sends, marks, from, to := q.Outcome[:end], q.DispatchedAt[:end], q.Marks[:end], w.From[:end], w.to[:end]
 	for ; i < end; i++ {
 		if outcomes[i] != outcome {
@@ -81,6 +85,12 @@ func (q *Requests) appendOrdinary(values []trace.Nanos, outcome trace.Outcome, w
 		took := Between(from[i], to[i], trace.NoTime)
 		if marks[i] != 0 || !sends[i].Known() || took < 0 || took > trace.MaxTime {
 			break
+		}
+		if tokens != nil {
+			if tokens[i] < 2 {
+				continue
+			}
+			took /= trace.Nanos(tokens[i] - 1)
 		}
 		room[n] = took
 		n++

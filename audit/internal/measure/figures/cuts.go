@@ -48,15 +48,33 @@ func cuts(a *account.Account) []cut {
 	return list
 }
 
-// cutGroup holds a reading of a cut's requests whose outcome is in a population.
-func (f *family) cutGroup(part cut, read reading, in population) *group {
+// twist is a way to read the odd requests of a family, given its own reading of them.
+type twist struct {
+	name string
+	of   func(q *cohort.Requests, r oddRequest) trace.Nanos
+	// fromSend is as in a reading.
+	fromSend bool
+}
+
+func (f *family) asRead() twist {
+	return twist{f.read.name, func(_ *cohort.Requests, r oddRequest) trace.Nanos { return r.value }, f.read.fromSend}
+}
+
+// cutGroup holds a cut's requests whose outcome is in a population.
+func (f *family) cutGroup(part cut, read twist, in population) *group {
 	gather := func(values []trace.Nanos) (_ []trace.Nanos, requests int) {
 		for _, q := range part.sets {
-			f.eachOdd(q, func(i int) {
-				if in.has(q.Outcome[i]) && (part.chosen == nil || part.chosen(q, i)) {
-					values, requests = read.take(values, q, i), requests+1
+			for _, r := range f.oddOf(q) {
+				if !in.has(q.Outcome[r.row]) || (part.chosen != nil && !part.chosen(q, r.row)) {
+					continue
 				}
-			})
+				requests++
+				if f.read.of == nil {
+					values = q.AppendGaps(values, r.row)
+				} else {
+					values = appendKnown(values, read.of(q, r))
+				}
+			}
 		}
 		return values, requests
 	}
@@ -66,9 +84,8 @@ func (f *family) cutGroup(part cut, read reading, in population) *group {
 	})
 }
 
-// variants lists a population in each cut of the run, timed from the first send and then by the attempt. read agrees
-// with the family's reading on an ordinary request.
-func (f *family) variants(read reading, in population) (groups []*group) {
+// variants lists a population in each cut of the run, timed from the first send and then by the attempt.
+func (f *family) variants(read twist, in population) (groups []*group) {
 	for _, part := range f.cuts {
 		groups = append(groups, f.cutGroup(part, read, in))
 	}
@@ -81,7 +98,9 @@ func (f *family) variants(read reading, in population) (groups []*group) {
 		return groups
 	}
 	attempts.fromFirstSend = groups[0]
-	deciding := each(read.name+", timed from the attempt that answered", cohort.FromDecidingAttempt(read.of))
+	deciding := twist{name: read.name + ", timed from the attempt that answered", of: func(q *cohort.Requests, r oddRequest) trace.Nanos {
+		return cohort.Between(q.Earlier(r.row), r.value, r.value)
+	}}
 	for k, part := range f.cuts {
 		g := f.cutGroup(part, deciding, in)
 		g.fromFirstSend, g.strict, g.plain = groups[k], true, groups[k].plain

@@ -35,18 +35,17 @@ func newPool(a *account.Account) *pool {
 	return p
 }
 
-// eachOdd visits the requests of a set that are not ordinary.
-func (p *pool) eachOdd(q *cohort.Requests, visit func(i int)) {
+// oddRows lists the requests of a set that are not ordinary.
+func (p *pool) oddRows(q *cohort.Requests) []int {
 	// A follow-up changes only odd requests, so the trace's own record of them has the same ordinary ones.
 	if q == p.Cohort.Requests || q == p.Cohort.Recorded()[0] {
-		for _, i := range p.odd {
-			visit(i)
-		}
-		return
+		return p.odd
 	}
-	for i := range q.Rows {
-		visit(i)
+	rows := make([]int, q.Rows)
+	for i := range rows {
+		rows[i] = i
 	}
+	return rows
 }
 
 // family holds the groups that read an ordinary request in the same way. They share those values, which are gathered
@@ -56,6 +55,14 @@ type family struct {
 	read   reading
 	groups []*group
 	settle func()
+	// taken holds the odd requests of each set while the groups are digested. They lie far apart, so they are read once.
+	taken map[*cohort.Requests][]oddRequest
+}
+
+// oddRequest is a row with its value, which a reading of all gaps leaves unknown.
+type oddRequest struct {
+	row   int
+	value trace.Nanos
 }
 
 func (p *pool) newFamily(read reading, questions []question) *family {
@@ -74,6 +81,8 @@ func (f *family) answer(questions []question) {
 	c := f.Cohort
 	shared := &stats.Sample{Values: f.ordinary()}
 	defer c.Give(shared.Values)
+	f.taken = map[*cohort.Requests][]oddRequest{}
+	defer clear(f.taken)
 	var buffer []trace.Nanos
 	for _, g := range f.groups {
 		values, requests := g.gatherOdd(buffer[:0])
@@ -91,6 +100,22 @@ func (f *family) answer(questions []question) {
 			}
 		}
 	}
+}
+
+// oddOf returns the requests of a set that are not ordinary.
+func (f *family) oddOf(q *cohort.Requests) []oddRequest {
+	if _, taken := f.taken[q]; !taken {
+		rows := f.oddRows(q)
+		requests := make([]oddRequest, len(rows))
+		for k, i := range rows {
+			requests[k] = oddRequest{i, trace.NoTime}
+			if f.read.of != nil {
+				requests[k].value = f.read.of(q, i)
+			}
+		}
+		f.taken[q] = requests
+	}
+	return f.taken[q]
 }
 
 // ordinary gathers the values of the ordinary requests, into a borrowed buffer.

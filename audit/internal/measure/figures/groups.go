@@ -65,14 +65,6 @@ func (r reading) stopwatch(q *cohort.Requests) (w cohort.Stopwatch) {
 	return w
 }
 
-// take appends the values of request i.
-func (r reading) take(values []trace.Nanos, q *cohort.Requests, i int) []trace.Nanos {
-	if r.of == nil {
-		return q.AppendGaps(values, i)
-	}
-	return appendKnown(values, r.of(q, i))
-}
-
 func appendKnown(values []trace.Nanos, value trace.Nanos) []trace.Nanos {
 	if !value.Known() {
 		return values
@@ -104,7 +96,7 @@ func readings(timing string) []reading {
 		return []reading{{of: (*cohort.Requests).TTFTOf, usual: (*cohort.Requests).ToFirstToken}}
 	case "tpot":
 		overAll := each(", over all tokens", func(q *cohort.Requests, i int) trace.Nanos { return q.PerToken(i, 0) })
-		return []reading{each("", (*cohort.Requests).TPOTOf), overAll, averaged, pooled}
+		return []reading{{of: (*cohort.Requests).TPOTOf, usual: (*cohort.Requests).EachToken}, overAll, averaged, pooled}
 	}
 	return []reading{pooled, averaged, each(", as time per output token", (*cohort.Requests).TPOTOf)}
 }
@@ -153,9 +145,9 @@ func populations(p *pool, timing string, shift trace.Nanos, questions []question
 
 func (f *family) successGroups() []*group {
 	if f.usual == trace.Unrecorded {
-		return f.variants(f.read, population{"all that ended", "", func(o trace.Outcome) bool { return o == trace.Unrecorded }})
+		return f.variants(f.asRead(), population{"all that ended", "", func(o trace.Outcome) bool { return o == trace.Unrecorded }})
 	}
-	return f.variants(f.read, successes)
+	return f.variants(f.asRead(), successes)
 }
 
 // population is the outcomes that a figure covers.
@@ -176,18 +168,18 @@ func (f *family) endedGroups() []*group {
 	if f.Unsuccessful == 0 && len(f.Cohort.Retries) == 0 {
 		return nil
 	}
-	groups := f.variants(f.read, withFailures)
+	groups := f.variants(f.asRead(), withFailures)
 	if rejected := f.Eventual.Rejected.Or(0); rejected > 0 && rejected < f.Unsuccessful {
-		groups = append(groups, f.variants(f.read, withRejections)...)
+		groups = append(groups, f.variants(f.asRead(), withRejections)...)
 	}
 	if f.read.of != nil && f.Config.Reported.Population == schema.OfEnded && f.Untimed() > 0 {
 		// A rejection that a coarse clock times as 0 can't be told from a placeholder, and is read as one.
-		instant := each(", untimed ones as zero", func(q *cohort.Requests, i int) trace.Nanos {
-			if q.Outcome[i].Unsuccessful() {
-				return max(f.read.of(q, i), 0)
+		instant := twist{name: ", untimed ones as zero", of: func(q *cohort.Requests, r oddRequest) trace.Nanos {
+			if q.Outcome[r.row].Unsuccessful() {
+				return max(r.value, 0)
 			}
-			return f.read.of(q, i)
-		})
+			return r.value
+		}}
 		groups = append(groups, f.variants(instant, withFailures)...)
 	}
 	for _, g := range groups {
@@ -229,14 +221,14 @@ func none(int) trace.Nanos { return trace.NoTime }
 // statesGroup reads the requests that count by their state: a success as the family does, and the others as it is told.
 func (f *family) statesGroup(name string, covers schema.Population, state func(int) trace.Outcome, unfinished, failed func(int) trace.Nanos) *group {
 	gather := func(values []trace.Nanos) ([]trace.Nanos, int) {
-		for _, i := range f.odd {
-			switch o := state(i); {
+		for _, r := range f.oddOf(f.Cohort.Requests) {
+			switch o := state(r.row); {
 			case o == trace.Success:
-				values = f.read.take(values, f.Cohort.Requests, i)
+				values = appendKnown(values, r.value)
 			case o == trace.Unfinished:
-				values = appendKnown(values, unfinished(i))
+				values = appendKnown(values, unfinished(r.row))
 			case o.Unsuccessful():
-				values = appendKnown(values, failed(i))
+				values = appendKnown(values, failed(r.row))
 			}
 		}
 		return values, 0

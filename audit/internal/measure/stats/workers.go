@@ -25,9 +25,7 @@ func NewWorkerPool(jobs, rows int) WorkerPool {
 // Do runs tasks that don't depend on each other. Put the longest first.
 func (p WorkerPool) Do(tasks ...func()) {
 	if p <= 1 {
-		for _, task := range tasks {
-			task()
-		}
+		trace.InTurn(tasks...)
 		return
 	}
 	var group errgroup.Group

@@ -136,11 +136,11 @@ func (c timeColumn) isCoarse() bool {
 	fine := func(t trace.Nanos) bool {
 		return t > 0 && (!isUnixTime(t) || t%table.Minute != 0 && t%(100*trace.Second) != 0 && !fitsFloat32(t, c.unit))
 	}
-	// Rounding leaves six digits, so a plain 1700000000 is an origin that somebody chose.
-	if !c.written.Has(table.Shortened) && slices.ContainsFunc(c.times, func(t trace.Nanos) bool { return isUnixTime(t) && t%(1e8*trace.Second) == 0 }) {
+	if c.written.Has(table.WithSeconds) || slices.ContainsFunc(c.times, fine) || !slices.ContainsFunc(c.times, isUnixTime) {
 		return false
 	}
-	return !c.written.Has(table.WithSeconds) && !slices.ContainsFunc(c.times, fine) && slices.ContainsFunc(c.times, isUnixTime)
+	// Rounding leaves six digits, so a plain 1700000000 is an origin that somebody chose.
+	return c.written.Has(table.Shortened) || !slices.ContainsFunc(c.times, func(t trace.Nanos) bool { return isUnixTime(t) && t%(1e8*trace.Second) == 0 })
 }
 
 // fitsFloat32 reports whether a time is one of the few that a 32-bit float can hold, as it still is once widened.
