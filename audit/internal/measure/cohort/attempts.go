@@ -18,8 +18,7 @@ func (q *Requests) fold(w *stats.Workspace, faults *RowFaults) (attempts *Reques
 	// The rows of a request lie far apart in a large trace, and side by side in the copy.
 	rows := q.sharingAnID(w)
 	attempts = q.pick(rows, w.WorkerPool)
-	var joins []join
-	var folded []int
+	joins, folded := make([]join, 0, len(rows)/2), make([]int, 0, len(rows)/2)
 	for from, to := range attempts.requests() {
 		j := join{first: from, last: from}
 		for next := from + 1; next < to; next++ {

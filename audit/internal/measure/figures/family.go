@@ -83,7 +83,7 @@ func (f *family) answer(questions []question) {
 	defer c.Give(shared.Values)
 	f.taken = map[*cohort.Requests][]oddRequest{}
 	defer clear(f.taken)
-	var buffer []trace.Nanos
+	buffer := make([]trace.Nanos, 0, len(f.odd)+c.Joined.Rows)
 	for _, g := range f.groups {
 		values, requests := g.gatherOdd(buffer[:0])
 		all := stats.Union{Shared: new(stats.Sample), Own: &stats.Sample{Values: values}}

@@ -31,15 +31,13 @@ type search struct {
 	faster, slower func() []*group
 }
 
-func latencyFigures(a *account.Account) []Figure {
-	timings := reportedTimings(a)
-	figures, tasks := make([][]Figure, len(timings)), make([]func(), len(timings))
+// latencyFigures takes one timing at a time, since each needs a buffer of a value per row.
+func latencyFigures(a *account.Account) (figures []Figure) {
 	requests := sync.OnceValue(func() *pool { return newPool(a) })
-	for k, t := range timings {
-		tasks[k] = func() { figures[k] = timingFigures(a, requests, t) }
+	for _, t := range reportedTimings(a) {
+		figures = append(figures, timingFigures(a, requests, t)...)
 	}
-	a.Workers.Do(tasks...)
-	return slices.Concat(figures...)
+	return figures
 }
 
 func timingFigures(a *account.Account, requests func() *pool, t reportedTiming) (figures []Figure) {

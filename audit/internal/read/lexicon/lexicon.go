@@ -11,6 +11,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // Term is what a label means. Its Key is empty when the label is not known.
@@ -26,7 +27,7 @@ type Term struct {
 
 // Entry gives a key to the names that match a pattern.
 type Entry struct {
-	pattern *regexp.Regexp
+	pattern func() *regexp.Regexp
 	key     Key
 	// unit is the dimension that the label must state, where the name alone doesn't tell.
 	unit Dimension
@@ -36,7 +37,12 @@ type Entry struct {
 
 // Name makes an entry. The pattern must match all the Words of a label, less its unit and statistic.
 func Name(key Key, pattern string) Entry {
-	return Entry{pattern: regexp.MustCompile(`^(?:` + pattern + `)$`), key: key}
+	return Entry{pattern: onFirstUse(`^(?:` + pattern + `)$`), key: key}
+}
+
+// onFirstUse compiles a pattern when it is needed. There are hundreds, and an audit of rows needs none of them.
+func onFirstUse(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
 }
 
 // In restricts the entry to labels that state a unit of this dimension.
@@ -108,7 +114,7 @@ func (r reading) fits(e Entry) bool {
 	case e.key != Ignored && r.statistic != "" && !e.key.TakesStatistic():
 		return false
 	}
-	return e.pattern.MatchString(r.name)
+	return e.pattern().MatchString(r.name)
 }
 
 var (

@@ -54,7 +54,7 @@ var (
 )
 
 type spelling struct {
-	pattern *regexp.Regexp
+	pattern func() *regexp.Regexp
 	unit    Unit
 }
 
@@ -75,8 +75,8 @@ var spellings = []spelling{
 	{spelt(`share|fraction|ratio`), Unit{Share, 1}},
 }
 
-func spelt(pattern string) *regexp.Regexp {
-	return regexp.MustCompile(`(^| )(in )?(` + pattern + `)( |$)`)
+func spelt(pattern string) func() *regexp.Regexp {
+	return onFirstUse(`(^| )(in )?(` + pattern + `)( |$)`)
 }
 
 // tokenThenSeconds finds "time to first token (s)", whose last two words are no rate.
@@ -86,8 +86,8 @@ var tokenThenSeconds = regexp.MustCompile(`(first|inter|per|per output) token (s
 func CutUnit(words string) (rest string, u Unit) {
 	words = tokenThenSeconds.ReplaceAllString(words, "$1 token in s")
 	for _, s := range spellings {
-		if s.pattern.MatchString(words) {
-			return strings.TrimSpace(s.pattern.ReplaceAllString(words, " ")), s.unit
+		if s.pattern().MatchString(words) {
+			return strings.TrimSpace(s.pattern().ReplaceAllString(words, " ")), s.unit
 		}
 	}
 	return words, Unit{}

@@ -114,7 +114,7 @@ func factsOfLine(line page.Line) (facts []summary.Fact) {
 		return nil
 	}
 	label, value := parts[1], share.ReplaceAllString(parts[2], "")
-	if lexicon.IsQuantity(value) || lexicon.Words(label) == "model" && shortName.MatchString(value) {
+	if lexicon.IsQuantity(value) || lexicon.Words(label) == "model" && shortName().MatchString(value) {
 		return []summary.Fact{{Label: label, Value: value, Line: line.Number}}
 	}
 	for value != "" {

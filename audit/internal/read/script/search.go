@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/traceaudit/traceaudit/audit/internal/read/lexicon"
 	"github.com/traceaudit/traceaudit/audit/internal/read/source"
@@ -118,12 +119,14 @@ func (s search) under(child textfile.Node, c context) context {
 	return c
 }
 
-// A short name is no prompt, address or path.
-var shortName = regexp.MustCompile(`^[\pL\d][\pL\d_.+=/()-]{0,60}( [\pL\d_.+=()-]{1,20}){0,3}$`)
+// A short name is no prompt, address or path. Its pattern takes megabytes, so it is compiled on first use.
+var shortName = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^[\pL\d][\pL\d_.+=/()-]{0,60}( [\pL\d_.+=()-]{1,20}){0,3}$`)
+})
 
 // labelled gives a copy of the labels with one more, which is joined to any that has the same key.
 func labelled(labels map[string]string, key, value string) map[string]string {
-	if !shortName.MatchString(value) {
+	if !shortName().MatchString(value) {
 		return labels
 	}
 	labels = maps.Clone(labels)

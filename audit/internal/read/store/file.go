@@ -34,6 +34,8 @@ type File struct {
 	open func() (Blob, error)
 	hash func() (string, error)
 	sum  *runningSum
+	// samples is shared with the copies of the file that have other limits.
+	samples *samples
 
 	allowance
 	expansion *expansion
@@ -53,7 +55,7 @@ func New(path string, size int64, open func() (Blob, error)) *File {
 }
 
 func sequential(path string, size int64, read func() (io.ReadCloser, error)) *File {
-	f := &File{Path: path, size: size, read: read, sum: &runningSum{hash: sha256.New()}, expansion: new(expansion)}
+	f := &File{Path: path, size: size, read: read, sum: &runningSum{hash: sha256.New()}, expansion: new(expansion), samples: new(samples)}
 	f.allowance = allowance{Bounds: Bounds{stored: size}, spent: new(atomic.Int64)}
 	f.hash = sync.OnceValues(f.digest)
 	return f
@@ -95,6 +97,19 @@ func (l Limits) Open(path string) (*File, error) {
 
 // Size returns the number of stored bytes.
 func (f *File) Size() int64 { return f.size }
+
+// samples holds what [File.Samples] has taken.
+type samples struct {
+	once   sync.Once
+	values [][]string
+}
+
+// Samples returns the first values of each of the file's columns, as the first call took them. A file is opened to
+// survey it and again to read it, and a binary table must decode a whole page of each column to show any.
+func (f *File) Samples(take func() [][]string) [][]string {
+	f.samples.once.Do(func() { f.samples.values = take() })
+	return f.samples.values
+}
 
 // Stored reads the stored bytes, with nothing undone.
 func (f *File) Stored() (io.ReadCloser, error) { return f.read() }

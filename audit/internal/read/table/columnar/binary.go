@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"sync"
 
 	"github.com/traceaudit/traceaudit/audit/internal/read/store"
@@ -29,7 +30,16 @@ func (b *binaryFile) open(load func(*io.SectionReader) error, sample func([]tabl
 		for i, l := range b.leaves {
 			fields[i] = table.Field{Path: l.path, List: l.list, Timed: l.form == formInstant || l.form == formSpan, Opaque: l.form == formOpaque}
 		}
-		sample(fields)
+		samples := b.file.Samples(func() (values [][]string) {
+			sample(fields)
+			for _, field := range fields {
+				values = append(values, field.Sample)
+			}
+			return values
+		})
+		for i := range min(len(fields), len(samples)) {
+			fields[i].Sample = slices.Clone(samples[i])
+		}
 		return fields
 	})
 	return b.with(func(file *io.SectionReader) error {
