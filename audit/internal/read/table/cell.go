@@ -86,7 +86,7 @@ func ParseDuration(text []byte, unit trace.Nanos) (trace.Nanos, error) {
 
 // ParseNanos reads the forms that times and durations share, and leaves any other text to otherwise.
 func ParseNanos(text []byte, unit trace.Nanos, otherwise func([]byte) (trace.Nanos, error)) (trace.Nanos, error) {
-	if v, ok := PlainScaled(text, ShiftOf(unit)); ok && v <= uint64(trace.MaxTime) {
+	if v, ok := ParsePlain(text).Scaled(ShiftOf(unit)); ok && v <= uint64(trace.MaxTime) {
 		return trace.Nanos(v), nil
 	}
 	text = Trim(text)

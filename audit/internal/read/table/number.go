@@ -172,49 +172,6 @@ func signOf(text []byte) numberMarks {
 	return 0
 }
 
-// PlainScaled is the short way for nearly every cell: digits with an optional fraction, times 10 to the power of
-// shift, with nothing to round. It reports false for any other text.
-func PlainScaled(text []byte, shift int) (uint64, bool) {
-	var v uint64
-	i := 0
-	for ; i < len(text) && IsDigit(text[i]); i++ {
-		v = v*10 + uint64(text[i]-'0')
-	}
-	if i == 0 || shift < 0 || i+shift >= len(powersOfTen) {
-		return 0, false
-	}
-	if i < len(text) {
-		fraction := text[i+1:]
-		shift -= len(fraction)
-		if text[i] != '.' || shift < 0 {
-			return 0, false
-		}
-		for _, c := range fraction {
-			if !IsDigit(c) {
-				return 0, false
-			}
-			v = v*10 + uint64(c-'0')
-		}
-	}
-	return v * powersOfTen[shift], true
-}
-
-// ShiftOf returns the power of ten that a unit is, or -1.
-func ShiftOf(unit trace.Nanos) int {
-	switch unit {
-	case trace.Second:
-		return 9
-	case trace.Millisecond:
-		return 6
-	case trace.Microsecond:
-		return 3
-	case 1:
-		return 0
-	default:
-		return -1
-	}
-}
-
 // scanExponent reads such as "e-07", and returns its length: 0 when no digit follows the letter.
 func scanExponent(text []byte) (power, size int) {
 	sign, first := 1, 1

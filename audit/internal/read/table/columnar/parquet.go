@@ -62,11 +62,10 @@ func (t *ParquetTable) load(file *io.SectionReader) error {
 // sample passes over what it can't read: Read reports that, if the field is wanted.
 func (t *ParquetTable) sample(fields []table.Field) {
 	_ = t.with(func(file *io.SectionReader) error {
-		reader := newChunkReader(file, t.file.Rows())
-		defer reader.release()
+		reader := chunkReader{file: file, mostRows: t.file.Rows()}
 		for i, leaf := range t.leaves {
 			if leaf.hasValues() {
-				_ = t.readGroups(reader, i, t.groups, sampler(&fields[i]))
+				_ = t.readGroups(&reader, i, t.groups, sampler(&fields[i]))
 			}
 		}
 		return nil
@@ -106,13 +105,12 @@ func (t *ParquetTable) Read(wants []table.Want) (*table.Rows, error) {
 		var workers sync.WaitGroup
 		for range min(t.jobs, len(tasks)) {
 			workers.Go(func() {
-				reader := newChunkReader(file, t.file.Rows())
-				defer reader.release()
+				reader := chunkReader{file: file, mostRows: t.file.Rows()}
 				for i := range queue {
 					task := tasks[i]
 					want, leaf := wants[task.want], leaves[task.want]
 					fill := newFiller(&rows.Columns[task.want], t.leaves[leaf].valueType, want, t.file.Values())
-					errs[i] = t.explain(want.Path, t.readGroups(reader, leaf, task.groups, fill))
+					errs[i] = t.explain(want.Path, t.readGroups(&reader, leaf, task.groups, fill))
 				}
 			})
 		}

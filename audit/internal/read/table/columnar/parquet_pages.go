@@ -8,7 +8,6 @@ import (
 	"io"
 	"math/bits"
 	"slices"
-	"sync"
 
 	"github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/encoding/rle"
@@ -36,20 +35,6 @@ type chunkReader struct {
 	values, dictionary                vector
 	// dictionaries counts those read so far, and so tells one from the next.
 	dictionaries int
-}
-
-// chunkReaders keeps the buffers for the next read. A page can take megabytes, and a reader holds it three times.
-var chunkReaders = sync.Pool{New: func() any { return new(chunkReader) }}
-
-func newChunkReader(file *io.SectionReader, mostRows int) *chunkReader {
-	r := chunkReaders.Get().(*chunkReader)
-	r.file, r.mostRows = file, mostRows
-	return r
-}
-
-func (r *chunkReader) release() {
-	r.file, r.column = nil, nil
-	chunkReaders.Put(r)
 }
 
 var errRowsDiffer = errors.New("its pages don't hold the rows that its footer states")

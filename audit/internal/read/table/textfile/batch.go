@@ -57,17 +57,17 @@ func (b *Batch) AddRow(line int) {
 	}
 }
 
-// setPlain is the short way of Set, for a plain decimal in a numeric column. It reports false for anything else.
-func (b *Batch) setPlain(column int, text []byte) bool {
+// setPlain is the short way of Set, for a plain number in a numeric column. It reports false for anything else.
+func (b *Batch) setPlain(column int, n table.Plain) bool {
 	c, want, row := &b.Columns[column], &b.wants[column], len(b.lines)-1
 	switch want.Kind {
 	case table.Time, table.Duration:
-		if v, ok := table.PlainScaled(text, table.ShiftOf(want.Unit)); ok && v <= uint64(trace.MaxTime) {
+		if v, ok := n.Scaled(table.ShiftOf(want.Unit)); ok && v <= uint64(trace.MaxTime) {
 			c.Times[row], b.Valued[column] = trace.Nanos(v), true
 			return true
 		}
 	case table.Count:
-		if v, ok := table.PlainScaled(text, 0); ok && v <= math.MaxInt32 {
+		if v, ok := n.Scaled(0); ok && v <= math.MaxInt32 {
 			c.Counts[row], b.Valued[column] = trace.Count(v), true
 			return true
 		}

@@ -202,7 +202,7 @@ func (b *Batch) setCell(m units.Mark, column int, cell string, scratch *[]byte) 
 		return eachPlainEntry(m, cell, func(entry []byte) error { return b.Set(column, entry) })
 	case table.Time, table.Duration, table.Count, table.Flag:
 		*scratch = append((*scratch)[:0], cell...)
-		if !m.FavoursCommas() && b.setPlain(column, *scratch) {
+		if !m.FavoursCommas() && b.setPlain(column, table.ParsePlain(*scratch)) {
 			return nil
 		}
 		cell, err = plainCell(m, cell, kind == table.Count)

@@ -103,16 +103,23 @@ func (p *rowParser) decodeRow(row []byte, line int) error {
 		return err
 	}
 	p.AddRow(line)
-	for _, s := range p.spans {
-		value := row[s.start:s.end]
+	for i := range p.spans {
+		s := &p.spans[i]
 		if !s.key.listed || s.key.sampled {
-			p.describe(s.key, value)
+			p.describe(s.key, row[s.start:s.end])
 		}
 		for _, column := range s.key.columns {
 			if s.key.respelt && p.outranked(s.key, p.wants[column].Path) {
 				continue
 			}
-			if err := p.setValue(column, value); err != nil {
+			if p.setIn[column] == len(p.lines) {
+				return table.FieldError(fault.At(p.path, line), s.key.Path, errSetTwice)
+			}
+			p.setIn[column] = len(p.lines)
+			if s.plain.Whole > 0 && p.setPlain(column, s.plain) {
+				continue
+			}
+			if err := p.setValue(column, row[s.start:s.end]); err != nil {
 				return table.FieldError(fault.At(p.path, line), s.key.Path, err)
 			}
 		}
@@ -129,7 +136,7 @@ func (p *rowParser) outranked(k *key, path string) bool {
 func (p *rowParser) locate(row []byte) ([]byte, error) {
 	for _, s := range p.shapes {
 		var ok bool
-		p.spans, ok = s.match(row, p.spans[:0])
+		p.spans, ok = s.match(row, p.spans)
 		if ok {
 			return row, nil
 		}
@@ -196,7 +203,7 @@ func (p *rowParser) parseObject(parent *key) error {
 	}
 	_, err := p.decoder.ReadToken()
 	if len(parent.columns) > 0 {
-		p.spans = append(p.spans, span{parent, start, int(p.decoder.InputOffset())})
+		p.spans = append(p.spans, span{key: parent, start: start, end: int(p.decoder.InputOffset())})
 	}
 	return err
 }
@@ -220,7 +227,7 @@ func (p *rowParser) parseMember(parent *key) error {
 	}
 	value, err := p.decoder.ReadValue()
 	end := int(p.decoder.InputOffset())
-	p.spans = append(p.spans, span{k, end - len(value), end})
+	p.spans = append(p.spans, span{key: k, start: end - len(value), end: end})
 	return err
 }
 

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"math/bits"
+	"slices"
 
 	"github.com/traceaudit/traceaudit/audit/internal/read/table"
 )
@@ -25,6 +26,8 @@ type step struct {
 type span struct {
 	key        *key
 	start, end int
+	// plain is the value, where matching a shape has read it as a plain number.
+	plain table.Plain
 }
 
 // shapeOf returns nil for a row with a span that holds others.
@@ -40,24 +43,32 @@ func shapeOf(row []byte, spans []span) *shape {
 	return s
 }
 
-// match appends the spans of a row of this shape.
+// match gives the spans of a row of this shape, in the memory of others.
 func (s *shape) match(row []byte, spans []span) ([]span, bool) {
-	at := 0
+	spans, at := slices.Grow(spans[:0], len(s.steps))[:len(s.steps)], 0
 	for i := range s.steps {
-		step := &s.steps[i]
+		step, value := &s.steps[i], &spans[i]
 		start := at + len(step.before)
 		if start >= len(row) || string(row[at:start]) != string(step.before) {
 			return spans, false
 		}
-		if row[start] == '[' {
+		value.plain = table.Plain{}
+		switch c := row[start]; c {
+		case '"':
+			at = stringEnd(row, start)
+		case '[':
 			at = listEnd(row, start)
-		} else {
-			at = scalarEnd(row, start)
+		default:
+			at = start + value.plain.Scan(row[start:])
+			// JSON allows no zero before a digit, and a number may go on with an exponent.
+			if at == start || c == '0' && value.plain.Whole > 1 || at < len(row) && row[at]|0x20 == 'e' {
+				value.plain, at = table.Plain{}, scalarEnd(row, start)
+			}
 		}
 		if at < 0 {
 			return spans, false
 		}
-		spans = append(spans, span{step.key, start, at})
+		value.key, value.start, value.end = step.key, start, at
 	}
 	return spans, string(row[at:]) == string(s.tail)
 }

@@ -41,13 +41,6 @@ func (p *rowParser) describe(k *key, value []byte) {
 var errSetTwice = errors.New("two keys of this row stand for this field. Keep one of them.")
 
 func (p *rowParser) setValue(column int, value []byte) error {
-	if p.setIn[column] == len(p.lines) {
-		return errSetTwice
-	}
-	p.setIn[column] = len(p.lines)
-	if table.IsDigit(value[0]) && p.setPlain(column, value) {
-		return nil
-	}
 	nested := value[0] == '{' || value[0] == '['
 	switch kind := p.wants[column].Kind; {
 	case kind == table.Durations && value[0] != '{':

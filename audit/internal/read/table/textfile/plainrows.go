@@ -108,7 +108,7 @@ func (p *plainRows) addRecord(line int) (err error) {
 		switch kind := p.wants[column].Kind; {
 		case kind == table.Text || kind == table.Word:
 			err = p.Set(column, table.Trim(cell))
-		case mark.FavoursCommas() || !p.setPlain(column, cell):
+		case mark.FavoursCommas() || !p.setPlain(column, table.ParsePlain(cell)):
 			err = p.setCell(mark, column, string(table.Trim(cell)), &p.scratch)
 		}
 		if err != nil {
