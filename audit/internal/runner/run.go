@@ -3,6 +3,7 @@ package runner
 import (
 	"context"
 	"fmt"
+	"runtime/debug"
 	"slices"
 
 	"github.com/traceaudit/traceaudit/audit/internal/judge/catalog"
@@ -23,6 +24,7 @@ func (r *Runner) auditUnit(ctx context.Context, unit *find.Unit) (result Result)
 	if err != nil {
 		result.Errors = append(result.Errors, locate.InputError(unit.Path(), err))
 	}
+	releaseAfterReading(all)
 	for _, evidence := range all {
 		run, err := r.auditRun(evidence)
 		if err != nil {
@@ -32,6 +34,15 @@ func (r *Runner) auditUnit(ctx context.Context, unit *find.Unit) (result Result)
 		result.Runs = append(result.Runs, run)
 	}
 	return result
+}
+
+// releaseAfterReading frees the reader's buffers where they are large. The collector waits for the heap to double, which
+// it never does once the rows are read, so they would add a tenth to the peak of memory.
+func releaseAfterReading(all []*trace.Evidence) {
+	const large = 1_000_000
+	if slices.ContainsFunc(all, func(e *trace.Evidence) bool { return e.Trace != nil && e.Trace.Rows >= large }) {
+		debug.FreeOSMemory()
+	}
 }
 
 // auditRun gives all that one run shows by itself.
