@@ -80,15 +80,15 @@ func missing(a *account.Account) (m Missing) {
 
 // cutNumber parts an id such as req-17 into its prefix and its number.
 func cutNumber(id []byte) (prefix []byte, number int, ok bool) {
-	at, worth, fits := len(id), 1, true
-	for ; at > 0 && id[at-1]-'0' <= 9; at-- {
-		if digit := int(id[at-1] - '0'); len(id)-at < counterDigits {
-			number, worth = number+digit*worth, worth*10
-		} else if digit != 0 {
-			fits = false
-		}
+	at, worth := len(id), 1
+	for last := max(at-counterDigits, 0); at > last && id[at-1]-'0' <= 9; at-- {
+		number, worth = number+int(id[at-1]-'0')*worth, worth*10
 	}
-	return id[:at], number, at < len(id) && fits
+	fits := at < len(id)
+	for ; at > 0 && id[at-1]-'0' <= 9; at-- {
+		fits = fits && id[at-1] == '0'
+	}
+	return id[:at], number, fits
 }
 
 // countersOf is nil unless every request has an id that ends in a number.

@@ -64,22 +64,25 @@ func measure(counted *account.Account) *Run {
 	r := &Run{}
 	counted.Workers.Do(
 		func() { r.Figures, r.BrokenSums = figures.Audit(counted), figures.BrokenSums(counted) },
-		func() { r.readAnswers(counted) },
-		func() { r.readLoad(counted) },
+		func() { // Each of the two needs a buffer of a value per row, so they take turns.
+			r.readAnswers(counted)
+			r.readLoad(counted)
+		},
+		func() { r.Missing = missing(counted) },
+		func() { r.Ceiling = findCeiling(counted) },
 	)
+	r.Served = served(r)
 	return r
 }
 
 func (r *Run) readLoad(counted *account.Account) {
-	r.Load, r.Ceiling = load.Observe(counted), findCeiling(counted)
+	r.Load = load.Observe(counted)
 	r.Reuse, r.Rounds, r.AnswerLimit = findReuse(r.Load), countRounds(r.Load), findAnswerLimit(r.Load)
 	r.Phases = phases(counted)
 	r.Excluded = excluded(counted)
-	r.Served = served(r)
 }
 
 func (r *Run) readAnswers(counted *account.Account) {
-	r.Missing = missing(counted)
 	r.Uniform, r.Tokens = uniform(counted), tokenTiming(counted)
 	r.Cost = costOf(counted)
 	r.Peak = figures.Peak(counted)

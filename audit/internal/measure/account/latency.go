@@ -127,13 +127,7 @@ func (a *Account) Untimed() int {
 	if !a.HasRows {
 		return 0
 	}
-	n := failedWithoutRow(a).Or(0) + a.Eventual.Success.Or(0) - a.Latency.E2E.Success.Count.Or(0)
-	for i, outcome := range a.Cohort.Outcome {
-		if outcome.Unsuccessful() && !a.Cohort.E2EOf(i).Known() {
-			n++
-		}
-	}
-	return n
+	return failedWithoutRow(a).Or(0) + a.untimedFailures + a.Eventual.Success.Or(0) - a.Latency.E2E.Success.Count.Or(0)
 }
 
 // findLatencyTick is the resolution of the latencies. They share it with the clock unless they were recorded apart.

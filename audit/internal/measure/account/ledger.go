@@ -32,6 +32,8 @@ type Ledger struct {
 	Unexplained int
 	// OpenIDs names some of the requests that stay unfinished.
 	OpenIDs []string
+	// untimedFailures counts the rows that ended without an answer, and have no duration.
+	untimedFailures int
 }
 
 // Tally counts requests by outcome.
@@ -50,7 +52,7 @@ func countRows(a *Account) Ledger {
 	c := a.Cohort
 	var atCutoff, eventual Tally
 	var open cohort.Incidents
-	due := 0
+	due, untimed := 0, 0
 	for i := range c.Rows {
 		o := c.OutcomeOf(i)
 		eventual[o]++
@@ -59,6 +61,9 @@ func countRows(a *Account) Ledger {
 		}
 		if o == trace.Unfinished {
 			open.Add(c.RequestID.At(i))
+		}
+		if o.Unsuccessful() && !c.E2EOf(i).Known() {
+			untimed++
 		}
 		if !c.Windowed || c.Begin(i) < c.Cutoff {
 			due++
@@ -77,6 +82,7 @@ func countRows(a *Account) Ledger {
 	warmup := c.Warmups[0].Rows + c.Warmups[1].Rows
 
 	l := Ledger{AtCutoff: a.CountsOf(&atCutoff), Eventual: a.CountsOf(&eventual), Unsuccessful: eventual.unsuccessful(), OpenIDs: open.Examples}
+	l.untimedFailures = untimed
 	l.AtCutoff.Warmup, l.Eventual.Warmup = schema.Known(warmup), schema.Known(warmup)
 	l.AtCutoff.Retries, l.Eventual.Retries = a.RetriesAmong(c.Retries)
 

@@ -56,7 +56,7 @@ func sortDue(a *Account) {
 	case stats.InOrderAndKnown(c.IntendedAt):
 		a.Sends.Due = c.IntendedAt
 	default:
-		a.Sends.Due = c.Sorted(c.Rows, c.IntendedAt.At)
+		a.Sends.Due = c.SortedCopy(c.IntendedAt)
 	}
 }
 

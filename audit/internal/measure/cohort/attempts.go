@@ -18,7 +18,8 @@ func (q *Requests) fold(w *stats.Workspace, faults *RowFaults) (attempts *Reques
 	// The rows of a request lie far apart in a large trace, and side by side in the copy.
 	rows := q.sharingAnID(w)
 	attempts = q.pick(rows, w.WorkerPool)
-	joins, folded := make([]join, 0, len(rows)/2), make([]int, 0, len(rows)/2)
+	room := len(rows) / 2
+	joins, folded, retries := make([]join, 0, room), make([]int, 0, room), make([]int, 0, room)
 	for from, to := range attempts.requests() {
 		j := join{first: from, last: from}
 		for next := from + 1; next < to; next++ {
@@ -46,6 +47,7 @@ func (q *Requests) fold(w *stats.Workspace, faults *RowFaults) (attempts *Reques
 		q.Marks[i] = attempts.Marks[k] | joined
 	}
 	slices.SortFunc(joins, func(a, b join) int { return a.row - b.row })
+	q.earlier = newSparse(len(joins))
 	for _, j := range joins {
 		if j.first != j.last {
 			q.startWith(attempts, j)

@@ -26,9 +26,13 @@ type Flight struct {
 // SortSends and SortEnds can run side by side. Settle follows them. Most files are in the order of their sends or
 // of their ends, and then that column serves as it is.
 func (f *Flight) SortSends(c *Cohort) {
-	f.Sends = c.DispatchedAt
-	if !stats.InOrderAndKnown(f.Sends) || slices.Contains(c.Outcome, trace.Undispatched) {
+	switch {
+	case slices.Contains(c.Outcome, trace.Undispatched):
 		f.Sends = c.Sorted(c.Rows, c.SentAt)
+	case stats.InOrderAndKnown(c.DispatchedAt):
+		f.Sends = c.DispatchedAt
+	default:
+		f.Sends = c.SortedCopy(c.DispatchedAt)
 	}
 }
 

@@ -13,6 +13,8 @@ type sparse struct {
 	values trace.Times
 }
 
+func newSparse(room int) sparse { return sparse{make([]int, 0, room), make(trace.Times, 0, room)} }
+
 // add takes a row that comes after all the others.
 func (s *sparse) add(row int, value trace.Nanos) {
 	s.rows, s.values = append(s.rows, row), append(s.values, value)
@@ -35,8 +37,9 @@ func (s *sparse) pick(rows []int) (picked sparse) {
 	return picked
 }
 
-// without closes the column up over some sorted rows.
-func (s *sparse) without(rows []int) (kept sparse) {
+// without closes the column up over some sorted rows, in place.
+func (s *sparse) without(rows []int) sparse {
+	kept := sparse{s.rows[:0], s.values[:0]}
 	for k, row := range s.rows {
 		if before, removed := slices.BinarySearch(rows, row); !removed {
 			kept.add(row-before, s.values[k])

@@ -26,6 +26,7 @@ func newPool(a *account.Account) *pool {
 	if !a.Eventual.Success.IsKnown() {
 		p.usual = trace.Unrecorded
 	}
+	p.odd = make([]int, 0, max(c.Rows-a.Eventual.Success.Or(c.Rows), 0)+c.Joined.Rows)
 	partial := slices.DeleteFunc(slices.Clone(p.cuts), func(part cut) bool { return part.chosen == nil })
 	for i, outcome := range c.Outcome {
 		if outcome != p.usual || c.Marks[i] != 0 || slices.ContainsFunc(partial, func(part cut) bool { return !part.chosen(c.Requests, i) }) {

@@ -81,6 +81,19 @@ type Workspace struct {
 	BufferPool
 }
 
+// SortedCopy sorts the known times of a column, in a borrowed buffer.
+func (w *Workspace) SortedCopy(column trace.Times) trace.Times {
+	times, kept := w.Take(len(column)), 0
+	for _, t := range column {
+		times[kept] = t
+		if t.Known() {
+			kept++
+		}
+	}
+	SortTimes(times[:kept])
+	return times[:kept]
+}
+
 // Sorted gathers and sorts the known times of n rows.
 func (w *Workspace) Sorted(n int, value func(i int) trace.Nanos) trace.Times {
 	times := Fill(w.Take(n), value)

@@ -262,7 +262,12 @@ func (s *sheet) trace() (*trace.Trace, []string, error) {
 		QualityOK: s.data(colQuality).Flags, Billed: s.data(colBilled).Flags,
 	}
 	t.Phase = mark(t.Phase, t.Rows, s.data(colWarmup).Flags, trace.Warmup)
-	notes := slices.Concat(clearZeroTimes(t), s.clearNeverTimes(t), clearNegativeCounts(t), countAttemptsFromOne(t))
+	notes := clearZeroTimes(t)
+	timesArePlain := answersFollowSends(t)
+	if !timesArePlain {
+		notes = append(notes, s.clearNeverTimes(t)...)
+	}
+	notes = slices.Concat(notes, clearNegativeCounts(t), countAttemptsFromOne(t))
 	notes = append(notes, noteOn(s.totals, "Rows of totals or averages at the end of the table were left out (%d in all).")...)
 	if err := s.settleOutcomes(t); err != nil {
 		return nil, nil, err
@@ -270,7 +275,7 @@ func (s *sheet) trace() (*trace.Trace, []string, error) {
 	if err := s.refuseEndlessSuccesses(t); err != nil {
 		return nil, nil, err
 	}
-	return t, slices.Concat(notes, s.clearEmptyDurations(t), preferFineDurations(t), s.flagsAloneNote(), s.momentNote()), nil
+	return t, slices.Concat(notes, s.clearEmptyDurations(t, timesArePlain), preferFineDurations(t), s.flagsAloneNote(), s.momentNote()), nil
 }
 
 // deriveDispatches fills in the send times of a trace that gives ends and durations instead. It does so for every

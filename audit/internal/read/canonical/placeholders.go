@@ -68,6 +68,18 @@ func countAttemptsFromOne(t *trace.Trace) []string {
 	return []string{"Attempts are numbered from 0, so 1 was added to each."}
 }
 
+// answersFollowSends reports whether every first token and end comes after its send, and after 0. None of them is then a
+// placeholder, and one pass has shown it.
+func answersFollowSends(t *trace.Trace) bool {
+	for i := range t.Rows {
+		from, first, end := max(t.DispatchedAt.At(i), 0), t.FirstTokenAt.At(i), t.EndedAt.At(i)
+		if first <= from && first.Known() || end <= from && end.Known() {
+			return false
+		}
+	}
+	return true
+}
+
 // clearNeverTimes drops the 0 or -1 that stands for a first token that never came, on a clock that starts near 0.
 // It does the same for the end of a request that no word calls a success.
 func (l *layout) clearNeverTimes(t *trace.Trace) []string {
@@ -85,7 +97,7 @@ func (l *layout) clearNeverTimes(t *trace.Trace) []string {
 
 // clearEmptyDurations drops the 0 or -1 that a harness writes where it took no timing. Left in, it would count as
 // the fastest answer of the run.
-func (l *layout) clearEmptyDurations(t *trace.Trace) []string {
+func (l *layout) clearEmptyDurations(t *trace.Trace, timesArePlain bool) []string {
 	n := 0
 	if b := l.of(colTTFT); b != nil {
 		n += blankZeros(&t.TTFT, t, func(i int, v trace.Nanos) bool { return v == -b.unit || countsFromNever(t, i, v) })
@@ -95,7 +107,9 @@ func (l *layout) clearEmptyDurations(t *trace.Trace) []string {
 			return (v == -b.unit || countsFromNever(t, i, v)) && t.Outcome[i] != trace.Success
 		})
 	}
-	n += blankInstant(&t.FirstTokenAt, t) + blankInstant(&t.EndedAt, t)
+	if !timesArePlain {
+		n += blankInstant(&t.FirstTokenAt, t) + blankInstant(&t.EndedAt, t)
+	}
 	return noteOn(n, "Durations of 0 or -1, which stand for a timing that was not taken, were read as not recorded (%d in all).")
 }
 
