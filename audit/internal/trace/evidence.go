@@ -34,7 +34,7 @@ type Evidence struct {
 	// MappingConflicts lists where the config's columns go against the file's own words.
 	MappingConflicts []MappingConflict
 
-	// Trace is nil when there are only summary figures.
+	// Trace is nil when there are only summary figures, and once measuring has taken it over.
 	Trace    *Trace
 	FollowUp *Trace
 	// Schedule holds the sorted times of the run's arrival.schedule, from 0.
@@ -141,8 +141,7 @@ type Habits struct {
 
 // Slack is how far an honest latency figure may be from the exact one.
 type Slack struct {
-	// Share and Fixed apply to the value of each timing, by its name: "e2e", "ttft", "tpot" or "itl".
-	Share map[string]float64
+	// Fixed applies to the value of each timing, by its name: "e2e", "ttft", "tpot" or "itl".
 	Fixed map[string]Nanos
 	// Rank is how far a sketch may be off in rank, as a share of the requests.
 	Rank float64

@@ -62,7 +62,7 @@ func checkAgainstDuration(a *account.Account, t reportedTiming, contradict func(
 	duration := a.Tally.Duration.Or(0)
 	run := schema.Stated{Value: float64(duration + a.Limits.Lag), Step: float64(a.Tally.DurationStep)}
 	for name, figure := range t.figures {
-		if above(a, figure, run, late+a.Habits.Slack.Share[t.name]) {
+		if above(a, figure, run, late) {
 			contradict(t.name+"."+name, fmt.Sprintf("the whole run lasted %v", duration))
 		}
 	}
@@ -86,7 +86,6 @@ func above(a *account.Account, x, y schema.Stated, factor float64) bool {
 
 // checkOrder finds percentiles out of order, and a mean that they rule out. A mean above the p95 is possible.
 func checkOrder(a *account.Account, t reportedTiming, contradict func(name, why string)) {
-	slack := 1 + a.Habits.Slack.Share[t.name]
 	fixed := func(s schema.Stated) schema.Stated {
 		s.Step += 2 * float64(a.Habits.Slack.Fixed[t.name].Seconds())
 		return s
@@ -99,7 +98,7 @@ func checkOrder(a *account.Account, t reportedTiming, contradict func(name, why 
 			continue
 		}
 		figure := fixed(t.figures[name])
-		if previous != "" && above(a, t.figures[previous], figure, slack) {
+		if previous != "" && above(a, t.figures[previous], figure, 1) {
 			contradict(t.name+"."+name, fmt.Sprintf("it is below the reported %s of %v", previous, schema.Seconds(t.figures[previous].Value)))
 		}
 		previous = name
@@ -110,7 +109,7 @@ func checkOrder(a *account.Account, t reportedTiming, contradict func(name, why 
 		if name == "min" {
 			floor = figure
 		}
-		if hasMean && (above(a, floor, mean, slack) || (name == "max" && above(a, mean, figure, slack))) {
+		if hasMean && (above(a, floor, mean, 1) || (name == "max" && above(a, mean, figure, 1))) {
 			contradict(t.name+".mean", fmt.Sprintf("it doesn't fit the reported %s of %v", name, schema.Seconds(figure.Value)))
 		}
 	}

@@ -32,7 +32,7 @@ func goodputUnder(a *account.Account, reported schema.Stated, slo schema.SLO) Fi
 	const name = "successes within the SLO"
 	honest := honestRates(a, name, atCutoff, eventual)
 	// A timing rebuilt from its parts can fall on the other side of a limit.
-	if len(a.Habits.Slack.Share)+len(a.Habits.Slack.Fixed) > 0 {
+	if len(a.Habits.Slack.Fixed) > 0 {
 		for _, near := range []int{-1, 1, -2, 2} {
 			honest = append(honest, honestRates(a, name, schema.Optional[int]{}, schema.Known(eventual.Or(0)+near))...)
 		}

@@ -44,8 +44,7 @@ func timingFigures(a *account.Account, requests func() *pool, t reportedTiming) 
 	var questions []question
 	for _, name := range inOrder(t.figures) {
 		reported, slack := t.figures[name], a.Habits.Slack
-		questions = append(questions, question{statistic(name), reported, a.Habits.Percentile, slack.Rank,
-			slack.Share[t.name]*reported.Value + float64(slack.Fixed[t.name].Seconds())})
+		questions = append(questions, question{statistic(name), reported, a.Habits.Percentile, slack.Rank, float64(slack.Fixed[t.name].Seconds())})
 	}
 	s := search{timing: t.name}
 	if a.HasRows && len(questions) > 0 {
