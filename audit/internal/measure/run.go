@@ -62,6 +62,7 @@ func (r *Run) Under(limits account.Thresholds) *Run { return measure(r.Account.U
 
 func measure(counted *account.Account) *Run {
 	r := &Run{}
+	var attained account.Attainment
 	counted.Workers.Do(
 		func() { r.Figures, r.BrokenSums = figures.Audit(counted), figures.BrokenSums(counted) },
 		func() { // Each of the two needs a buffer of a value per row, so they take turns.
@@ -70,8 +71,9 @@ func measure(counted *account.Account) *Run {
 		},
 		func() { r.Missing = missing(counted) },
 		func() { r.Ceiling = findCeiling(counted) },
+		func() { attained = attainment(counted) },
 	)
-	r.Served = served(r)
+	r.Served = served(r, attained)
 	return r
 }
 

@@ -6,17 +6,21 @@ import (
 	"github.com/traceaudit/traceaudit/schema"
 )
 
+// attainment sorts the requests by the declared SLO, and without one by their success.
+func attainment(a *account.Account) account.Attainment {
+	if a.Config.SLO != (schema.SLO{}) {
+		return a.Attain(a.Config.SLO)
+	}
+	return account.Attainment{Met: a.Eventual.Success.Or(0) - a.Work.False.Count, Missed: a.Unsuccessful + a.Work.False.Count, Open: a.Eventual.Unfinished.Or(0)}
+}
+
 // served is unknown while the open requests are more than a healthy run leaves in flight.
-func served(r *Run) schema.Optional[bool] {
+func served(r *Run, slo account.Attainment) schema.Optional[bool] {
 	if r.Backlog.Grew.Is(true) {
 		return schema.Known(false)
 	}
 	if !r.HasRows || !r.Eventual.Success.IsKnown() {
 		return schema.Optional[bool]{}
-	}
-	slo := account.Attainment{Met: r.Eventual.Success.Or(0) - r.Work.False.Count, Missed: r.Unsuccessful + r.Work.False.Count, Open: r.Eventual.Unfinished.Or(0)}
-	if r.Config.SLO != (schema.SLO{}) {
-		slo = r.Attain(r.Config.SLO)
 	}
 	inFlight := float64(r.Rates.Dispatched.Or(0)) * float64(r.Latency.E2E.Success.P99.Or(0))
 	switch {

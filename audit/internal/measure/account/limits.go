@@ -145,8 +145,9 @@ type tally struct {
 
 func newTally(a *Account) tally {
 	t := tally{account: a, first: a.Cohort.Start, last: trace.NoTime}
-	for i := range a.Cohort.Rows {
-		if a.counts(i) {
+	// Rows are mostly in the order of time, so from the last one back few can be later.
+	for i := a.Cohort.Rows - 1; i >= 0; i-- {
+		if max(a.Cohort.IntendedAt.At(i), a.Cohort.DispatchedAt.At(i)) > t.last && a.counts(i) {
 			t.last = max(t.last, a.Cohort.Begin(i))
 		}
 	}
@@ -222,15 +223,19 @@ func (t *tally) total(weight int) schema.LimitCount {
 
 // LengthsSent are the mean lengths of all prompts, and of the answers asked for, however the requests ended.
 func (a *Account) LengthsSent() (input, output schema.Optional[float64]) {
-	var prompts, asked Total
-	for i := 0; a.HasRows && i < a.Cohort.Rows; i++ {
-		// Some tools write a length of 0 for a request that failed.
-		if tokens := a.Cohort.InputTokens.At(i); tokens > 0 && a.counts(i) {
-			prompts.Add(tokens)
-		}
-		if tokens := a.Cohort.RequestedOutputTokens.At(i); tokens > 0 && a.counts(i) {
-			asked.Add(tokens)
-		}
+	if !a.HasRows {
+		return input, output
 	}
-	return prompts.mean(), asked.mean()
+	mean := func(lengths trace.Counts) schema.Optional[float64] {
+		var total Total
+		windowed, outcomes := a.Cohort.Windowed, a.Cohort.Outcome
+		for i, tokens := range lengths {
+			// Some tools write a length of 0 for a request that failed.
+			if tokens > 0 && outcomes[i] != trace.Undispatched && (!windowed || a.counts(i)) {
+				total.Add(tokens)
+			}
+		}
+		return total.mean()
+	}
+	return mean(a.Cohort.InputTokens), mean(a.Cohort.RequestedOutputTokens)
 }
