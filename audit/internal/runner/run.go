@@ -36,11 +36,19 @@ func (r *Runner) auditUnit(ctx context.Context, unit *find.Unit) (result Result)
 	return result
 }
 
-// releaseAfterReading frees the reader's buffers where they are large. The collector waits for the heap to double, which
-// it never does once the rows are read, so they would add a tenth to the peak of memory.
+// releaseAfterReading frees what only the reader needed, where that is large. The collector waits for the heap to double,
+// which it never does once the rows are read, so it would add a tenth to the peak of memory.
 func releaseAfterReading(all []*trace.Evidence) {
 	const large = 1_000_000
-	if slices.ContainsFunc(all, func(e *trace.Evidence) bool { return e.Trace != nil && e.Trace.Rows >= large }) {
+	rows := 0
+	for _, e := range all {
+		if e.Trace != nil {
+			e.Trace.RequestID.Pack()
+			e.Trace.SessionID.Pack()
+			rows += e.Trace.Rows
+		}
+	}
+	if rows >= large {
 		debug.FreeOSMemory()
 	}
 }

@@ -124,8 +124,29 @@ func (c cells[S, T]) dropIfBlank() {
 	}
 }
 
-func (c *Texts) pick(rows []int)   { c.Bytes, c.Ends = pickParts(c.Bytes, c.Ends, rows) }
-func (c *Texts) remove(rows []int) { c.Bytes, c.Ends = removeParts(c.Bytes, c.Ends, rows) }
+func (c *Texts) pick(rows []int) {
+	if c.width == 0 {
+		c.Bytes, c.Ends = pickParts(c.Bytes, c.Ends, rows)
+		return
+	}
+	picked := make([]byte, 0, len(rows)*c.width)
+	for _, i := range rows {
+		picked = append(picked, c.At(i)...)
+	}
+	c.Bytes = picked
+}
+
+func (c *Texts) remove(rows []int) {
+	if c.width == 0 {
+		c.Bytes, c.Ends = removeParts(c.Bytes, c.Ends, rows)
+		return
+	}
+	kept := 0
+	for from, to := range Stretches(len(c.Bytes)/c.width, rows) {
+		kept += copy(c.Bytes[kept:], c.Bytes[from*c.width:to*c.width])
+	}
+	c.Bytes = c.Bytes[:kept]
+}
 
 func (c *Texts) dropIfBlank() {
 	if len(c.Bytes) == 0 {

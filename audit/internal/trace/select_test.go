@@ -59,3 +59,30 @@ func TestRemoveClosesUpEveryColumn(t *testing.T) {
 		}
 	}
 }
+
+func TestTextsAreTheSameWhenPacked(t *testing.T) {
+	for _, c := range []struct {
+		ids    []string
+		packed bool
+	}{
+		{[]string{"aa", "bb", "cc", "dd"}, true},
+		{[]string{"aa", "b", "ccc", "dd"}, false},
+		{[]string{"aa", "bb", "cc", ""}, false},
+		{[]string{"", "", "", "d"}, false},
+	} {
+		whole := &Trace{Rows: 4, Outcome: make([]Outcome, 4)}
+		for _, id := range c.ids {
+			whole.RequestID.Append([]byte(id))
+		}
+		whole.RequestID.Pack()
+		if packed := whole.RequestID.Ends == nil; packed != c.packed || !whole.RequestID.Present() {
+			t.Errorf("%q: packed is %t, want %t, and present is %t", c.ids, packed, c.packed, whole.RequestID.Present())
+		}
+		part := whole.Pick([]int{2, 0}, InTurn)
+		whole.Remove([]int{0, 2}, InTurn)
+		got := []string{string(part.RequestID.At(1)), string(whole.RequestID.At(0)), string(part.RequestID.At(0)), string(whole.RequestID.At(1))}
+		if !slices.Equal(got, c.ids) {
+			t.Errorf("the two parts hold %q, want %q", got, c.ids)
+		}
+	}
+}

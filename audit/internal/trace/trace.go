@@ -98,12 +98,36 @@ func (c Flags) At(i int) Flag {
 // Texts is a column of short strings in one buffer. The empty string is an unrecorded value.
 type Texts struct {
 	Bytes []byte
-	// Ends holds where each text stops in Bytes. It is nil for an absent column.
+	// Ends holds where each text stops in Bytes. It is nil for an absent column, and for a packed one.
 	Ends []uint32
+	// width is the length of every text in a packed column.
+	width int
 }
 
+// Present reports whether the trace has the column.
+func (c *Texts) Present() bool { return c.Ends != nil || c.width > 0 }
+
 // At returns row i, also of a column that is absent.
-func (c *Texts) At(i int) []byte { return part(c.Bytes, c.Ends, i) }
+func (c *Texts) At(i int) []byte {
+	if c.width > 0 {
+		return c.Bytes[i*c.width:][:c.width]
+	}
+	return part(c.Bytes, c.Ends, i)
+}
+
+// Pack drops Ends where all texts are of one length, as UUIDs and padded counters are. No row can be added after it.
+func (c *Texts) Pack() {
+	if len(c.Ends) == 0 || c.Ends[0] == 0 {
+		return
+	}
+	width := int(c.Ends[0])
+	for i, end := range c.Ends {
+		if int(end) != (i+1)*width {
+			return
+		}
+	}
+	c.Ends, c.width = nil, width
+}
 
 // Append adds a row.
 func (c *Texts) Append(text []byte) {

@@ -71,7 +71,7 @@ func New(e *trace.Evidence, jobs int) (*Cohort, error) {
 		return nil, err
 	}
 	if e.FollowUp != nil {
-		if c.RequestID.Ends == nil {
+		if !c.RequestID.Present() {
 			return nil, errors.New("a follow-up is matched by request_id, and the trace has none. " +
 				"Map it under columns, or leave the follow-up out")
 		}

@@ -12,7 +12,7 @@ import (
 // sharingAnID returns every row whose id stands more than once, and those that only share its hash. The rows of one
 // id stand together, in the order of their attempts. A map of all ids would cost more than the rest of the audit.
 func (q *Requests) sharingAnID(w *stats.Workspace) []int {
-	if q.RequestID.Ends == nil {
+	if !q.RequestID.Present() {
 		return nil
 	}
 	h := idHashes{ids: &q.RequestID, seed: maphash.MakeSeed(), all: w.Take(q.Rows)}

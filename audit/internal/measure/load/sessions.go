@@ -26,7 +26,7 @@ type sessions struct {
 
 // findSessions is nil when the trace doesn't show any session's next request.
 func findSessions(a *account.Account) *sessions {
-	if !a.Sends.Whole || !a.Flight.Whole() || a.Cohort.SessionID.Ends == nil {
+	if !a.Sends.Whole || !a.Flight.Whole() || !a.Cohort.SessionID.Present() {
 		return nil
 	}
 	s := &sessions{pauses: &stats.Sample{Values: make([]trace.Nanos, 0, a.Cohort.Rows)}}
