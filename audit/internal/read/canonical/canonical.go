@@ -3,7 +3,8 @@
 // A script's JSON may hold several such tables, at any depth (nested.go), with settings and a summary around them
 // (around.go). A layout binds the table's fields to the canonical columns, by the config's mapping and then by their names. What
 // names and values leave open, such as a unit, is asked of the user and never guessed. The decoded rows then get their
-// outcomes, and are split into runs where a field such as the load tells several apart.
+// outcomes, and are split into runs where a field such as the load tells several apart (split.go), or where the rows
+// show that a field of an unknown name does (markers.go).
 package canonical
 
 import (
@@ -114,7 +115,7 @@ func (s *sheet) readRuns(in source.Input) ([]source.Run, error) {
 	if err := s.readOrigin(&run); err != nil {
 		return nil, err
 	}
-	return s.runs(run)
+	return s.runs(run, in.Whole || s.around.figures.Figures > 0)
 }
 
 // endsTooSoon reports whether the time that may be cut off is before one that it should follow, as it is once it has
@@ -199,7 +200,7 @@ func (s *sheet) decode() (late []table.Field, err error) {
 	for _, c := range s.conditions {
 		wants = append(wants, c.watch())
 	}
-	rows, err := s.table.Read(wants)
+	rows, err := s.readWithMarkers(wants)
 	if err != nil {
 		return nil, err
 	}
@@ -216,6 +217,28 @@ func (s *sheet) decode() (late []table.Field, err error) {
 	}
 	s.rows, s.totals, s.mayBeCut = rows.Count, rows.Totals, rows.MayBeCut
 	return rows.Late, nil
+}
+
+// readWithMarkers reads the markers beside the wants. No fault of a field with an unknown name may stop the audit.
+func (s *sheet) readWithMarkers(wants []table.Want) (*table.Rows, error) {
+	markers, all := s.markersAmong(s.fields), slices.Clone(wants)
+	for _, m := range markers {
+		all = append(all, m.watch())
+	}
+	s.markers = nil
+	rows, err := s.table.Read(all)
+	if err != nil && len(markers) > 0 {
+		return s.table.Read(wants)
+	}
+	for i, m := range markers {
+		if m.codes = rows.Columns[len(wants)+i].Words; m.varies() {
+			s.markers = append(s.markers, m)
+		}
+		if rows.MayBeCut == m.path {
+			rows.MayBeCut = ""
+		}
+	}
+	return rows, err
 }
 
 func (b *binding) want() (want table.Want, err error) {

@@ -26,6 +26,8 @@ const (
 	ofModel
 	// ofSubject is any other system, a workload, or a repeat, which may number the repeats of one prompt.
 	ofSubject
+	// ofUnknown is a marker whose rows showed it to be a condition.
+	ofUnknown
 )
 
 const (

@@ -105,7 +105,7 @@ func (l *layout) doubtAbout(b *binding, rows int) (doubt, bool) {
 			open = colEnded
 		}
 		return ask(open, "may be the start of a request (dispatched_at) or its end (ended_at)")
-	case b.column == colRequestID && len(l.varying()) == 0 && l.mayNameSession(b, b.data.Texts, rows):
+	case b.column == colRequestID && len(l.varying()) == 0 && l.mayNameSession(b, b.data.Texts, rows) && !l.countsIDsAnew(b.data.Texts, rows):
 		// Where the table may hold several runs, each is asked by itself, since each may count its ids anew.
 		return sessionDoubt(b), true
 	case b.data.Times == nil && b.data.Lists.Values == nil:

@@ -46,6 +46,8 @@ type layout struct {
 	missing []*column
 	// conditions are the other fields that may tell runs apart. They are filled by the read.
 	conditions []*condition
+	// markers are the fields of unknown names that have a few values. They are filled by the read too.
+	markers []*marker
 }
 
 // bind takes the mapping first, and then the best of the remaining names for each other column.
@@ -281,7 +283,7 @@ func (l *layout) mappings() []schema.Mapping {
 	for _, b := range l.bindings {
 		m := schema.Mapping{Column: b.column.name, From: b.field.Path}
 		switch {
-		case b.column == colMoment:
+		case b.column == colMoment, l.saysNothing(b):
 			continue
 		case b.column.fills() != nil:
 			m.Column = b.column.fills().name
@@ -295,6 +297,14 @@ func (l *layout) mappings() []schema.Mapping {
 		}
 	}
 	return list
+}
+
+// saysNothing reports whether a field that was bound by its name gave its column no value. An empty error is one.
+func (l *layout) saysNothing(b *binding) bool {
+	if marksFailure(b.column) {
+		return l.hasOnlyFlags() && !l.flagsFailures()
+	}
+	return b.rank != mappedName && b.column != colError && !b.data.Present()
 }
 
 func holdsOnlyStatuses(words []uint8) bool {

@@ -27,6 +27,19 @@ func TestFlagsAloneGiveOutcomes(t *testing.T) {
 	tooltest.WantSame(t, "a success that its flag denies", rows.Errored, trace.Flags{trace.NoFlag, trace.True})
 }
 
+func TestAFieldThatSaysNothingIsNotListedAsRead(t *testing.T) {
+	for text, want := range map[string]int{
+		"e2e,timed_out\n1,false\n1,false\n":               0,
+		"e2e,timed_out\n1,false\n1,true\n":                1,
+		"e2e,timed_out,outcome\n1,false,ok\n1,false,ok\n": 1,
+		"e2e,timed_out,status\n1,false,\n1,false,\n":      0,
+		"e2e,ok,ttft_ms\n1,,\n1,,\n":                      0,
+		"e2e,err\n1,\n1,\n":                               1,
+	} {
+		tooltest.WantSame(t, text, len(mustReadSheet(t, text, "").Columns), want)
+	}
+}
+
 func TestAPlaceholderReadsAsAnEmptyCell(t *testing.T) {
 	for _, c := range []struct {
 		text         string

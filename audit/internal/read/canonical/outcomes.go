@@ -87,9 +87,19 @@ func (l *layout) flagsFailures() bool {
 	})
 }
 
+// hasOnlyFlags reports whether flags such as timed_out are all that the rows say of how they ended.
+func (l *layout) hasOnlyFlags() bool {
+	says := func(c *column) bool { return l.data(c).Present() }
+	return l.count(colTimedOut, colRejected, colCancelled) > 0 && l.of(colError) == nil &&
+		!slices.ContainsFunc([]*column{colOutcome, colStatus, colSucceeded}, says)
+}
+
 func (l *layout) flagsAloneNote() []string {
-	if l.count(colOutcome, colStatus, colSucceeded, colError) > 0 || !l.flagsFailures() {
+	if !l.hasOnlyFlags() {
 		return nil
+	}
+	if !l.flagsFailures() {
+		return []string{"Flags such as timed_out are never set, which doesn't show that the requests succeeded."}
 	}
 	return []string{"Only flags such as timed_out say how requests ended, so those that ended with none set were read as successes."}
 }

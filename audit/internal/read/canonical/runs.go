@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -21,27 +22,20 @@ func (l *layout) varying() []*condition {
 	return slices.DeleteFunc(slices.Clone(l.conditions), func(c *condition) bool { return !c.varies.Load() })
 }
 
-// runs divides the whole table into the runs that its conditions tell apart.
-func (s *sheet) runs(whole source.Run) ([]source.Run, error) {
-	varying := s.varying()
-	if len(varying) == 0 {
-		return []source.Run{s.withLoad(whole, nil)}, nil
-	}
-	wants := make([]table.Want, len(varying))
-	for i, c := range varying {
-		wants[i] = table.Want{Path: c.path, Kind: table.Text}
-	}
-	read, err := s.table.Read(wants)
-	if err != nil {
-		return nil, err
-	}
-	for i, c := range varying {
-		c.values = read.Columns[i].Texts
-		if c.kind.isLoad() {
-			c.values = withoutZeroFractions(c.values)
+// runs divides the whole table into the runs that its conditions and markers tell apart. Where something else speaks
+// of it as one run, no marker divides it.
+func (s *sheet) runs(whole source.Run, spokenFor bool) ([]source.Run, error) {
+	varying, groups := s.varying(), [][]int{nil}
+	if len(varying) > 0 {
+		if err := s.readValues(varying); err != nil {
+			return nil, err
 		}
+		groups = newSplitter(whole.Trace).split(varying)
 	}
-	groups := newSplitter(whole.Trace).split(varying)
+	var used []*marker
+	if !spokenFor {
+		groups, used = splitByMarkers(whole.Trace, groups, s.markers)
+	}
 	runs := make([]source.Run, len(groups))
 	for i, rows := range groups {
 		run := whole
@@ -49,16 +43,38 @@ func (s *sheet) runs(whole source.Run) ([]source.Run, error) {
 			// What a conversion declared was about all of its rows.
 			run.Trace, run.Declared, run.Tally = whole.Trace.Select(rows), schema.Config{}, trace.Tally{}
 		}
-		if id := s.of(colRequestID); id != nil && s.mayNameSession(id, run.Trace.RequestID, run.Trace.Rows) {
+		asked := len(varying)+len(s.markers) == 0
+		if id := s.of(colRequestID); id != nil && !asked && s.mayNameSession(id, run.Trace.RequestID, run.Trace.Rows) {
 			return nil, fault.In(s.path).Wrap(askAbout([]doubt{sessionDoubt(id)}))
 		}
-		run.Notes = slices.Concat(whole.Notes, mixedNote(varying, rows))
+		run.Notes = slices.Concat(whole.Notes, mixedNote(varying, rows), pooledNote(whole.Trace, rows, s.markers))
 		runs[i] = s.withLoad(run, rows)
+	}
+	for _, m := range used {
+		varying = append(varying, m.asCondition())
 	}
 	if len(runs) > 1 {
 		labelRuns(runs, groups, varying)
 	}
 	return runs, nil
+}
+
+func (s *sheet) readValues(conditions []*condition) error {
+	wants := make([]table.Want, len(conditions))
+	for i, c := range conditions {
+		wants[i] = table.Want{Path: c.path, Kind: table.Text}
+	}
+	read, err := s.table.Read(wants)
+	if err != nil {
+		return err
+	}
+	for i, c := range conditions {
+		c.values = read.Columns[i].Texts
+		if c.kind.isLoad() {
+			c.values = withoutZeroFractions(c.values)
+		}
+	}
+	return nil
 }
 
 // withoutZeroFractions makes one load of 4 and 4.0, which pandas writes once a column has a gap.
@@ -94,7 +110,14 @@ func mixedNote(varying []*condition, rows []int) []string {
 		return nil
 	}
 	return []string{fmt.Sprintf("The rows differ in %s, but not as separate runs do, so they were audited as one run of "+
-		"mixed traffic. If they are several runs, number them in a column run_id, or give each a file.", strings.Join(names, " and "))}
+		"mixed traffic. If they are several runs, %s", strings.Join(names, " and "), howToSplit)}
+}
+
+const howToSplit = "number them in a column run_id, or give each a file."
+
+// mayShow reports whether a value can stand in a report. Under an unknown name, even two words may be a prompt.
+func (c *condition) mayShow(value string) bool {
+	return redact.IsName(value) && (c.kind != ofUnknown || !strings.Contains(value, " ") && redact.Cell(c.path, value) == value)
 }
 
 // labelRuns gives each run the values that set it apart.
@@ -110,27 +133,39 @@ func labelRuns(runs []source.Run, groups [][]int, varying []*condition) {
 		}
 		sweep = sweep || c.kind.isLoad()
 		otherSubject = otherSubject || c.kind >= ofModel
-		hidden := map[string]int{}
-		for i, value := range values {
-			if value == "" {
-				continue
-			}
-			shown := value
-			if !redact.IsName(value) {
-				if hidden[value] == 0 {
-					hidden[value] = len(hidden) + 1
-				}
-				shown = "#" + strconv.Itoa(hidden[value])
-			} else if c.kind == ofModel {
-				runs[i].Declared.System.Model = shown
-			}
-			addLabel(&runs[i], c.path, shown)
-		}
+		c.label(runs, values)
 	}
 	for i := range runs {
 		runs[i].Sweep = sweep && !otherSubject
 	}
 }
+
+// label gives each run its value.
+func (c *condition) label(runs []source.Run, values []string) {
+	hidden := map[string]int{}
+	for i, value := range values {
+		if value == "" {
+			continue
+		}
+		shown := value
+		if !c.mayShow(value) {
+			if hidden[value] == 0 {
+				hidden[value] = len(hidden) + 1
+			}
+			shown = "#" + strconv.Itoa(hidden[value])
+		} else if c.kind == ofModel {
+			runs[i].Declared.System.Model = shown
+		}
+		addLabel(&runs[i], c.path, shown)
+		if c.kind == ofUnknown && stamp.MatchString(value) {
+			// It only names the run. As a setting it would part a repeat from the others of its study.
+			delete(runs[i].Labels, c.path)
+		}
+	}
+}
+
+// stamp is a hash, a UUID or a date, of which each run has its own.
+var stamp = regexp.MustCompile(`(?i)[\da-f]{7}|\d{4}-\d\d-\d\d`)
 
 func addLabel(r *source.Run, name, value string) {
 	source.Put(&r.Labels, name, value)

@@ -199,7 +199,10 @@ func (u *Unit) readGroup(files []*entry, mapping map[string]schema.Column) ([]so
 }
 
 func (u *Unit) input(files []*entry, mapping map[string]schema.Column) source.Input {
-	in := source.Input{Columns: mapping, Setup: u.layers().merged().Run, Jobs: u.jobs}
+	config := u.layers().merged()
+	in := source.Input{Columns: mapping, Setup: config.Run, Jobs: u.jobs}
+	in.Whole = hasFigures(config) || config.Window != schema.Window{} || config.Arrival.Requests.IsKnown() ||
+		len(files) < len(u.files) || u.schedule.File != nil || u.followUp.File != nil
 	for _, e := range files {
 		for _, file := range e.stored() {
 			in.Files = append(in.Files, source.File{File: file.File, Role: e.role})

@@ -43,6 +43,8 @@ type Input struct {
 	Columns map[string]schema.Column
 	// Setup is what the owner says of how the tool was run. It holds credentials, so none of its text may be shown.
 	Setup schema.Setup
+	// Whole means that a config or another file speaks of all the rows as one run, as reported figures do.
+	Whole bool
 	// Jobs is how many goroutines the reader may keep busy.
 	Jobs int
 }
