@@ -8,6 +8,7 @@ import (
 
 	"github.com/traceaudit/traceaudit/audit/internal/contain"
 	"github.com/traceaudit/traceaudit/audit/internal/read/canonical"
+	"github.com/traceaudit/traceaudit/audit/internal/read/printed"
 	"github.com/traceaudit/traceaudit/audit/internal/read/source"
 	"github.com/traceaudit/traceaudit/audit/internal/read/store"
 	"github.com/traceaudit/traceaudit/audit/internal/read/table/textfile"
@@ -41,6 +42,8 @@ type entry struct {
 	holds []*source.Format
 	// notText is set for a file that is named as CSV or JSON and holds NUL bytes, as UTF-16 with no mark does.
 	notText bool
+	// flat is set for a tool's text summary that has lost its line ends. It is an otherFile.
+	flat bool
 	// err says why an unreadableFile is one.
 	err error
 }
@@ -77,6 +80,9 @@ func byHead(file located) *entry {
 	default:
 		e.notText = head.Container == textfile.Other && slices.Contains(textExtensions, extensionOf(file.Path))
 		e.format, e.role = tools.Recognise(head)
+		if e.flat = e.role == schema.SummaryFile && head.Container != textfile.JSON && printed.IsFlattened(head.Head); e.flat {
+			e.format, e.role = nil, ""
+		}
 		if e.format != nil {
 			e.kind = toolFile
 		} else if looksLikeConfig(file.File, head) && !isSummary(file.File) {

@@ -85,6 +85,9 @@ func (f *finder) groupsWith(ctx context.Context, e *entry, mapping map[string]sc
 	if e.kind == otherFile {
 		e.shape = canonical.Survey(e.largest(), mapping)
 		e.lookForResults()
+		if e.isFlattened() {
+			return nil, fault.In(e.Path).Errorf("no run could be read from this file").Mendf("%s", flattened)
+		}
 		if e.holds == nil && e.shape != canonical.Requests && results.IsDocument(e.Path) {
 			e.holds = []*source.Format{&results.Format} // It says why the file gives no run.
 		}

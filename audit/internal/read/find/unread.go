@@ -18,6 +18,7 @@ import (
 	"github.com/traceaudit/traceaudit/audit/internal/read/results"
 	"github.com/traceaudit/traceaudit/audit/internal/read/script"
 	"github.com/traceaudit/traceaudit/audit/internal/read/source"
+	"github.com/traceaudit/traceaudit/audit/internal/read/tools"
 	"github.com/traceaudit/traceaudit/internal/fault"
 	"github.com/traceaudit/traceaudit/internal/words"
 	"github.com/traceaudit/traceaudit/schema"
@@ -190,10 +191,20 @@ func (e *entry) whyNoSummary() string {
 	if e.kind != otherFile || e.holds != nil {
 		return ""
 	}
+	if e.isFlattened() {
+		return flattened
+	}
 	if reason := tableGaps[results.GapOf(e.File)]; reason != "" {
 		return reason
 	}
 	return e.whyNoPrintedRun()
+}
+
+const flattened = "Its printed results stand on one line, having lost their line ends. Ask for the text as the tool printed it."
+
+// isFlattened reports whether a file that gave no run has a tool's printed results on one line.
+func (e *entry) isFlattened() bool {
+	return e.kind == otherFile && e.holds == nil && e.shape != canonical.Requests && (e.flat || mayHoldResults(e.name) && tools.HoldsFlattened(e.File))
 }
 
 // whyNoPrintedRun is empty for a file with no printed summary of a script's.

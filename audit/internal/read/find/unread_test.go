@@ -163,6 +163,24 @@ func TestWhatLooksLikeResultsIsNamed(t *testing.T) {
 	wantFindings(t, cases)
 }
 
+func TestResultsOnOneLineAreNamedAndStopNothing(t *testing.T) {
+	const (
+		hey = "Summary:\n Total: 2.0 secs\n Slowest: 0.3 secs\n Fastest: 0.1 secs\n Average: 0.2 secs\n Requests/sec: 5.0\n" +
+			"Status code distribution:\n [200] 10 responses\n"
+		vllm = "==== Serving Benchmark Result ====\nSuccessful requests: 10\nBenchmark duration (s): 2\nRequest throughput (req/s): 5\n" +
+			"Mean TTFT (ms): 50\nMedian TTFT (ms): 45\nP99 TTFT (ms): 90\n==========\n"
+		named = "out.md: no run could be read from this file. Its printed results stand on one line"
+	)
+	for _, text := range []string{hey, vllm} {
+		flat := strings.ReplaceAll(text, "\n", " ") + "\n"
+		wantFindings(t, map[string]finding{
+			"met":        {files: fileSet{"t.csv": rowsAsCSV, "out.md": flat}, runs: "t.csv", unread: "out.md"},
+			"named":      {files: fileSet{"out.md": flat}, paths: "out.md", fault: named},
+			"with lines": {files: fileSet{"out.md": text}, runs: "out.md"},
+		})
+	}
+}
+
 func TestLinksToFolders(t *testing.T) {
 	files := fileSet{"v/t.csv": rowsAsCSV, "v/.store/u.csv": rowsAsCSV, "v/d/w.csv": rowsAsCSV, "out/x.csv": rowsAsCSV}
 	const inside = "v/d/w.csv v/t.csv"

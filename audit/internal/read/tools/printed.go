@@ -32,6 +32,9 @@ var forms = []*printed.Form{
 	&hey.Printed, &oha.Printed, &ghz.Printed, &k6.Printed, &locust.Printed, &wrk.Printed,
 }
 
+// HoldsFlattened reports whether the start of a file has printed results that have lost their line ends.
+func HoldsFlattened(file *store.File) bool { return printed.HoldsFlattened(file, forms) }
+
 // Printed reads the results of any tool that stand in a log, a page or a JSON string.
 var Printed = source.Format{
 	Name:  "printed",
