@@ -98,7 +98,8 @@ var headerRule = regexp.MustCompile(`^\s*\|?(\s*:?-+:?\s*\|)*\s*:?-+:?\s*\|?\s*$
 
 // headerAmong gives the index of the line that begins a table, or -1.
 func headerAmong(lines []string) int {
-	if top := slices.IndexFunc(lines[1:], headerRule.MatchString); top >= 0 && len(cellsOf(lines[top])) <= len(cellsOf(lines[top+1])) {
+	top := slices.IndexFunc(lines[1:], headerRule.MatchString)
+	if top >= 0 && (len(cellsOf(lines[top])) == 1 || strings.Contains(lines[top+1], "|")) {
 		return top
 	}
 	return -1
@@ -117,6 +118,10 @@ func (m *markdownReader) readTable(lines []string, first int) {
 		return
 	}
 	var t Table
+	if n := len(cellsOf(lines[0])); n > width {
+		t.Damage = fault.At(m.file.Path, first).Errorf("the header has %d cells and the rule below it %d", n, width).
+			Mendf(`Give each column a part of the rule, and write a | inside a cell as \|.`)
+	}
 	for i, line := range lines {
 		r, cells := Row{Line: first + i, Cells: make([]string, width)}, cellsOf(line)
 		for k, cell := range cells {

@@ -107,7 +107,7 @@ func Read(f *store.File) (*Page, error) {
 		return nil, fault.In(f.Path).Errorf("the page has to be read whole, and is %w of %s", store.ErrLimit, humanize.IBytes(uint64(limit))).
 			Mendf("If you trust it, raise --max-line.")
 	}
-	text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(source))
+	text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(colour.ReplaceAllString(string(source), ""))
 	b := &builder{file: f, page: Page{Sections: []Section{{}}}}
 	switch kind := KindOf(f.Path); {
 	case kind == HTML:
@@ -122,7 +122,11 @@ func Read(f *store.File) (*Page, error) {
 	return &b.page, b.err
 }
 
-var markdownRule = regexp.MustCompile(`(?m)^\|( *:?-+:? *\|)+ *$`)
+var (
+	markdownRule = regexp.MustCompile(`(?m)^\|( *:?-+:? *\|)+ *$`)
+	// colour is left in a table that was saved from a terminal.
+	colour = regexp.MustCompile("\x1b\\[[0-9;]*m")
+)
 
 // builder gathers a page in its order.
 type builder struct {

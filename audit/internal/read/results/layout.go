@@ -187,14 +187,11 @@ func (r *reader) continueGroups() {
 	}
 }
 
-// remark follows a figure, as in "120 ms (-20%)".
-var remark = regexp.MustCompile(` *\([-+−~≈↑↓]? ?\d[\d.,]* ?(%|x|×|ms|s)\)$`)
-
 func (r *reader) leaveOutRemarks() {
 	for _, row := range r.rows {
 		for k, c := range r.columns {
-			if c.role == figure {
-				row.cells[k] = remark.ReplaceAllString(row.cells[k], "")
+			if c.role == figure || slices.Contains([]lexicon.Key{lexicon.Sent, lexicon.Successes, lexicon.Failures, lexicon.Timeouts}, c.term.Key) {
+				row.cells[k] = tidy.WithoutRemark(row.cells[k])
 			}
 		}
 	}

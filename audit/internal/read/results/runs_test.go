@@ -63,6 +63,10 @@ func TestTablesAsRuns(t *testing.T) {
 		"continued.md":       {text: "|TTFT mean|p99|\n|-|-|\n|1 s|2 s (+20%)|", want: "mean=1 p99=2"},
 		"chinese.md":         {text: "|并发数|TTFT 均值|请求吞吐量 (req/s)|\n|-|-|-|\n|8|1 s|3|", want: "c=8 throughput=3 mean=1"},
 		"repeats.csv":        {text: "elapsed_s,ttft_p99_s\n60,1\n61,2\n62,3\n", want: "p99=1; p99=2; p99=3"},
+		"groups.html":        {text: "<table><tr><th>Settings<th>Results<tr><th>Users<th>TTFT p99 (s)<tr><td>2<td>3</table>", want: "c=2 p99=3"},
+		"two-rows.md":        {text: "|Setup|Values|\n|-|-|\n|Users|TTFT p99 (s)|\n|2|3|", want: "c=2 p99=3"},
+		"queue.md":           {text: "|Setup|Queue|\n|-|-|\n|Users|TTFT p99 (s)|\n|2|3|"},
+		"colours.txt":        {text: "Users  TTFT p99 (s)\n-----  ------------\n2      \x1b[32m3\x1b[0m\n", want: "c=2 p99=3"},
 		"wishes.md":          {text: "# Latency targets\n|Users|TTFT p99 (s)|\n|-|-|\n|1|2|"},
 		"no-unit.csv":        {text: "users,ttft_p99\n2,250\n"},
 		"twice.md":           {text: "|TTFT p99 (s)|p99 TTFT (s)|\n|-|-|\n|1|2|"},
@@ -79,6 +83,54 @@ func TestTablesAsRuns(t *testing.T) {
 		if strings.Join(got, "; ") != test.want || holdsRuns(file) != (test.want != "") {
 			t.Errorf("%s: got %q, %v; want %q", name, got, err, test.want)
 		}
+	}
+}
+
+func TestARunMayBeSpreadOverTables(t *testing.T) {
+	const (
+		pairs   = "\n|Metric|Value|\n|-|-|\n"
+		load    = pairs + "|Target|http://localhost|\n|Request rate|2 req/s|\n"
+		latency = pairs + "|TTFT p99|3,000.0 ms (~3 sec)|\n"
+		rate    = pairs + "|Throughput (req/s)|1.5|\n"
+		byUsers = "\n|Users|TTFT p99 (s)|\n|-|-|\n|1|2|\n|4|3|\n"
+	)
+	for name, c := range map[string]struct{ text, want string }{
+		"aspects":           {"# Settings" + load + "# 1. Latency" + latency + "# Token metrics" + rate, "rate=2 throughput=1.5 p99=3"},
+		"two systems":       {"# A\n## Latency" + latency + "## Throughput" + rate + "# B\n## Latency" + latency + "## Throughput" + rate, "throughput=1.5 p99=3; throughput=1.5 p99=3"},
+		"a sweep":           {byUsers + "\n|Users|Throughput (req/s)|\n|-|-|\n|1|5|\n|4|6|\n", "c=1 throughput=5 p99=2; c=4 throughput=6 p99=3"},
+		"other loads":       {byUsers + "\n|Users|Throughput (req/s)|\n|-|-|\n|1|5|\n|8|6|\n", "c=1 p99=2; c=4 p99=3; c=1 throughput=5; c=8 throughput=6"},
+		"headed by names":   {"# A" + latency + "# B" + rate, "p99=3; throughput=1.5"},
+		"numbered runs":     {"# Run 1" + latency + "# Run 2" + rate, "p99=3; throughput=1.5"},
+		"prose between":     {latency + "\nThen we doubled the load.\n" + rate, "p99=3; throughput=1.5"},
+		"a figure recurs":   {latency + rate + pairs + "|TTFT p99|4 s|\n", "p99=3; throughput=1.5; p99=4"},
+		"a load of its own": {latency + rate + "|Users|32|\n", "p99=3; c=32 throughput=1.5"},
+	} {
+		runs, err := readRuns(store.FromBytes("t.md", []byte(c.text)), nil)
+		var got []string
+		for _, run := range runs {
+			run.Labels = nil
+			got = append(got, brief(run))
+		}
+		if strings.Join(got, "; ") != c.want {
+			t.Errorf("%s: got %q, %v; want %q", name, got, err, c.want)
+		}
+	}
+	for _, text := range []string{
+		pairs + "|Failed requests|215 (37.3%)|\n" + latency,
+		byUsers + "\n|Users|Errors|\n|-|-|\n|1|215|\n|4|0|\n",
+		"|Metric|A|B|\n|-|-|-|\n|Errors|215|0|\n\n|Metric|A|B|\n|-|-|-|\n|TTFT p99 (s)|1|2|\n",
+	} {
+		runs, err := readRuns(store.FromBytes("t.md", []byte(text)), nil)
+		if err != nil || !runs[0].Declared.Reported.Counts.Failed.Is(215) {
+			t.Errorf("%q lost its failures: %+v, %v", text, runs, err)
+		}
+	}
+}
+
+func TestAHeaderWiderThanItsRuleIsNamed(t *testing.T) {
+	_, err := readRuns(store.FromBytes("t.md", []byte("|Users|TTFT p99 (s)|Note|\n|-|-|\n|1|2|\n")), nil)
+	if err == nil || !strings.Contains(err.Error(), "the header has 3 cells and the rule below it 2") {
+		t.Errorf("got %v", err)
 	}
 }
 

@@ -85,9 +85,9 @@ func readSheets(f *store.File) ([]sheet, error) {
 }
 
 func sheetsOf(f *store.File, p *page.Page) (sheets []sheet) {
-	for _, t := range p.Tables {
-		s := sheetOf(f.Path, tidy.Of(t, p.Sections), func(line int) fault.Place { return fault.At(f.Path, line) })
-		s.damage, s.section = t.Damage, fmt.Sprintf("(line %d)", t.Header.Line)
+	for _, t := range tidy.OfPage(p) {
+		s := sheetOf(f.Path, t.Table, func(line int) fault.Place { return fault.At(f.Path, line) })
+		s.damage, s.section = t.Damage, fmt.Sprintf("(line %d)", t.Line)
 		if n := len(t.Headings); n > 0 {
 			s.heading = redact.Text(t.Headings[n-1])
 			s.section = s.heading + " " + s.section

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/traceaudit/traceaudit/audit/internal/read/lexicon"
+	"github.com/traceaudit/traceaudit/internal/lists"
 )
 
 // joinSecondHeader takes a first row of statistics or figures' names into the header. An empty header above one
@@ -14,7 +15,8 @@ func (t *Table) joinSecondHeader() {
 	below := t.Rows[0].Cells
 	names := func(c Cell) bool { return isStatistic(c.Value) || IsFigure(c.Value) && !isUnit(c.Value) }
 	first := slices.IndexFunc(below, names)
-	if len(t.Rows) == 1 || first < 0 || !slices.ContainsFunc(below[first+1:], names) ||
+	underGroups := !t.hasFigure() && lists.Count(below, func(c Cell) bool { return isKnown(c.Value) && !isUnit(c.Value) }) > 1
+	if len(t.Rows) == 1 || first < 0 || !slices.ContainsFunc(below[first+1:], names) && !underGroups ||
 		slices.ContainsFunc(below, func(c Cell) bool { return lexicon.IsQuantity(c.Value) && !names(c) }) {
 		return
 	}
@@ -26,6 +28,18 @@ func (t *Table) joinSecondHeader() {
 		t.Headers[k] = joined(slices.Compact([]string{above, cell.Value})...)
 	}
 	t.Rows = t.Rows[1:]
+}
+
+// groupName is a word above several columns that changes the meaning of none.
+var groupName = regexp.MustCompile(`(?i)^(details|values|results|metrics|performance|settings|setup|config|configuration|parameters|conditions) `)
+
+// dropGroupNames reads "Settings Concurrency", which two rows of a header gave, as "Concurrency".
+func (t *Table) dropGroupNames() {
+	for k, header := range t.Headers {
+		if bare := groupName.ReplaceAllString(header, ""); bare != header && !isKnown(header) && isKnown(bare) {
+			t.Headers[k] = bare
+		}
+	}
 }
 
 // continueTimings reads "TTFT mean | p50 | p99" as three statistics of one latency. Each needs its own unit.

@@ -56,6 +56,7 @@ func Of(from page.Table, sections []page.Section) Table {
 	}
 	around := captionsOf(from)
 	t.joinSecondHeader()
+	t.dropGroupNames()
 	t.turn()
 	t.nameFromCaption(around)
 	t.splitPairs()

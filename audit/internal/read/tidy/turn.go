@@ -33,6 +33,11 @@ func (t *Table) turn() {
 	if !byStatistic && (slices.ContainsFunc(t.Headers[1:], IsFigure) || !slices.ContainsFunc(labels, namesFigures)) {
 		return
 	}
+	t.turnAt(labels, byStatistic)
+}
+
+// turnAt makes a header of each label, and a run of each other column.
+func (t *Table) turnAt(labels []string, byStatistic bool) {
 	t.completeLabels(labels)
 	var turned Table
 	runs := map[string]int{}
