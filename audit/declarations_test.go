@@ -92,8 +92,44 @@ func declarationCases() []ruleCase {
 
 func TestAWindowDoesNotLengthenASummary(t *testing.T) {
 	run := evidence{"r.json": vllmSummary, "audit.yaml": "window: {duration: 1h}"}.run(t)
-	if got := run.Arrival.Observed.Duration; !got.Is(10.5) {
-		t.Errorf("the load lasted %v, want 10.5 s", got)
+	if got := run.Arrival.Observed.Duration; !got.Is(10) {
+		t.Errorf("the load lasted %v, want 10 s", got)
+	}
+}
+
+func TestAQueueDoesNotLengthenTheLoad(t *testing.T) {
+	const queued, quick = `"median_e2el_ms": 350000, "p99_e2el_ms": 990000`, `"median_e2el_ms": 2000, "p99_e2el_ms": 4000`
+	for name, c := range map[string]struct {
+		fields, config string
+		want           schema.Seconds
+	}{
+		"a queue":              {`"request_rate": 200, ` + queued, "", 5},
+		"a queue and a window": {`"request_rate": 200, ` + queued, "window: {duration: 900s}", 5},
+		"no latency":           {`"request_rate": 200`, "", 5},
+		"a batch":              {`"request_rate": "inf", ` + queued, "", 0},
+		"no load stated":       {queued, "", 10},
+		"a load that was kept": {`"request_rate": 1, ` + quick, "", 998},
+		"a window that filled": {`"request_rate": 1, ` + quick, "window: {duration: 1000s}", 1000},
+		"a slow client":        {`"request_rate": 200, ` + quick, "", 992},
+		"a closed loop":        {`"request_rate": "inf", "max_concurrency": 2, ` + quick, "", 998},
+	} {
+		summary := `{"num_prompts": 1000, "completed": 1000, "duration": 1000, "request_throughput": 1, ` + c.fields + `}`
+		run := evidence{"r.json": summary, "audit.yaml": "version: 1\n" + c.config}.run(t)
+		if got := run.Arrival.Observed.Duration.Or(0); got != c.want {
+			t.Errorf("%s: the load lasted %v, want %v", name, got, c.want)
+		}
+	}
+}
+
+func TestAWindowThatTheRequestsDoNotFillGivesNoLength(t *testing.T) {
+	const figures = "\nreported: {throughput: 10, e2e: {mean: 1s, max: 2s}, counts: {dispatched: 1000, success: 1000}}"
+	for _, arrival := range []string{"{mode: open, rate: 10}", "{mode: closed, concurrency: 10}"} {
+		for window, want := range map[string]schema.Seconds{"1h": 0, "100s": 100} {
+			run := evidence{"audit.yaml": "arrival: " + arrival + "\nwindow: {duration: " + window + "}" + figures}.run(t)
+			if got := run.Arrival.Observed.Duration.Or(0); got != want {
+				t.Errorf("%s for %s: the load lasted %v, want %v", arrival, window, got, want)
+			}
+		}
 	}
 }
 

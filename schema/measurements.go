@@ -34,7 +34,7 @@ type ObservedArrival struct {
 	MeanInFlight Optional[float64] `json:"mean_in_flight"`
 	// CV is the coefficient of variation of the gaps between sends.
 	CV Optional[float64] `json:"cv"`
-	// Duration is how long the load lasted.
+	// Duration is how long requests kept coming. Without send times it is an estimate.
 	Duration Optional[Seconds] `json:"duration"`
 	// ThinkTime is the mean pause between an answer and the same user's next request.
 	ThinkTime Optional[Seconds] `json:"think_time"`

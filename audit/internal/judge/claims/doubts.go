@@ -114,8 +114,10 @@ func (q inquiry) unsteady() (signs []string) {
 		return append(signs, fmt.Sprintf("%s are too few to hold a concurrency of %s, which takes %s",
 			words.Of(run.Seen(), "request"), words.Count(users), words.Count(int(fixed.LeastPerSlot)*users)))
 	}
-	if least := schema.Seconds(fixed.LeastLatencies) * latency; lasted.IsKnown() && lasted.Or(0) < least {
-		// Without send times the length is inferred from the end of the run, which a queue puts off by any amount.
+	// A run of known length that shows no time of sending was one round of requests.
+	measured := lasted.IsKnown() || run.Tally.Duration.IsKnown()
+	if least := schema.Seconds(fixed.LeastLatencies) * latency; measured && lasted.Or(0) < least {
+		// Without send times the length is only an estimate.
 		length := "sending was brief"
 		if run.Sends.Recorded {
 			length = fmt.Sprintf("sending lasted %v", lasted.Or(0))

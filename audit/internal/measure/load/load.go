@@ -41,7 +41,7 @@ func Observe(a *account.Account) *Load {
 		Behavior:        behavior(l),
 		MeanInFlight:    meanInFlight(l.Account),
 		CV:              l.Spacing.Observed,
-		Duration:        loadDuration(l.Account),
+		Duration:        loadDuration(l),
 		ThinkTime:       l.Population.ThinkTime,
 		Lag:             l.Lateness.Lag,
 		ScheduleRebuilt: l.Lateness.Rebuilt,
@@ -60,7 +60,8 @@ func (l *Load) ArrivalDriven() bool {
 }
 
 // loadDuration is how long requests kept coming. A load of n requests lasts for n gaps, not n - 1.
-func loadDuration(a *account.Account) schema.Optional[schema.Seconds] {
+func loadDuration(l *Load) schema.Optional[schema.Seconds] {
+	a := l.Account
 	window, windowed := a.Config.Window.Duration.Get()
 	if a.Sends.Whole && len(a.Flight.Sends) > 1 {
 		n := float64(len(a.Flight.Sends))
@@ -76,13 +77,44 @@ func loadDuration(a *account.Account) schema.Optional[schema.Seconds] {
 	}
 	own, known := ownDuration(a).Get()
 	// A tool's clock can start with the first answer or stop with the last, a little short of the window.
-	if known && (!windowed || own+min(a.MedianLatency().Or(0), own/10) < window*schema.Seconds(1-a.Limits.Rate)) {
-		if sending := own - a.MedianLatency().Or(0); sending > 0 {
+	if known && (!windowed || own+min(a.MedianLatency().Or(0), own/10) < window*schema.Seconds(1-a.Limits.Rate) || tooFewFor(l, window)) {
+		if sending := timeOfSending(a, own); sending > 0 {
 			return schema.Known(sending)
 		}
 		return schema.Optional[schema.Seconds]{} // One round of requests shows no length.
 	}
+	if !known && (tooFewFor(l, window) || l.Population.Short || l.Population.Thin) {
+		return schema.Optional[schema.Seconds]{} // Only the declaration gives a length, and the requests don't fill it.
+	}
 	return a.Config.Window.Duration
+}
+
+// timeOfSending estimates how much of a run without send times passed before its last send. The last answer takes a usual
+// latency only where no queue can build up. Behind one it is the longest, and may take nearly all of the run.
+func timeOfSending(a *account.Account, length schema.Seconds) schema.Seconds {
+	arrival, usual := a.Config.Arrival, length-a.MedianLatency().Or(0)
+	// However long the queue, sending went on until one answer before the end.
+	surely := length - a.LongestAnswer().Or(length)
+	switch rate := arrival.Rate.Or(0); {
+	case a.Timed() && a.Steady() && rate > 0 && a.Seen() > 0:
+		return min(usual, max(schema.Seconds(float64(a.Seen())/float64(rate)), surely))
+	case arrival.Mode == schema.Closed || arrival.Concurrency.IsKnown():
+		return usual
+	case arrival.Mode == schema.Batch:
+		return min(usual, surely)
+	}
+	tail := a.Latency.E2E.Success.Max.Else(account.Stated(a.Config.Reported.E2E, "max", "p99.9", "p99", "p95", "p90"))
+	return min(usual, length-tail.Or(0))
+}
+
+// tooFewFor reports whether the requests are too few to have filled a window at their rate.
+func tooFewFor(l *Load, window schema.Seconds) bool {
+	sent, counted := l.Eventual.Dispatched.Get()
+	rate, n := l.Config.Arrival.Rate.Or(0), float64(sent)
+	if window <= 0 || !counted || sent == 0 || !l.Timed() || !l.Steady() || rate <= 0 || l.Config.Arrival.Concurrency.IsKnown() {
+		return false
+	}
+	return misses(l.Account, observation{requests: n, seconds: float64(window)}, stats.Renewal{Rate: float64(rate), CV: noiseCV(l, n)}) < 0
 }
 
 // ownDuration is the length of a run without send times, by the tool's clock. A window may also be held to the rows' ends.
