@@ -96,7 +96,7 @@ type Setup struct {
 	ClientLocation string            `json:"client_location,omitzero"`
 	Proxy          Optional[bool]    `json:"proxy,omitzero"`
 	Timeout        Optional[Seconds] `json:"timeout,omitzero"`
-	// Endpoint picks a row of Locust's statistics, or a scenario or request name of k6's points.
+	// Endpoint picks a row of Locust's statistics, a scenario or request name of k6's points, or a label of JMeter's samples.
 	Endpoint string `json:"endpoint,omitzero"`
 }
 

@@ -36,7 +36,7 @@ const Off Severity = "off"
 // Waiver accepts a rule's findings for a reason, and for a time.
 type Waiver struct {
 	Rule string `json:"rule"`
-	// Run is a glob for the path of the run's main file or, when it has no slash, also for the run's name.
+	// Run is a glob for the run's main file, its folder, or a name made from that path. It never matches a run.name.
 	// Empty matches every run.
 	Run    string `json:"run,omitzero"`
 	Reason string `json:"reason"`
@@ -68,7 +68,8 @@ type Tolerance struct {
 	Throughput Optional[Share] `json:"throughput,omitzero"`
 	// Mixed is how far failures may move a latency figure of a tool that is known to mix them in.
 	Mixed Optional[Share] `json:"mixed,omitzero"`
-	// LeftOut is the share of requests left out from which a success-only latency is an error.
+	// LeftOut is the share of requests that matters when a success-only latency leaves them out, when a window or a phase
+	// leaves them out and they got no good answer, or when their answers are stubs.
 	LeftOut Optional[Share] `json:"left_out,omitzero"`
 	// Output is how far the mean output may fall below the requested length.
 	Output Optional[Share] `json:"output,omitzero"`
