@@ -35,6 +35,9 @@ func closedSummary(concurrency int, ttft float64) string {
 func TestABaselineKnowsARunAgain(t *testing.T) {
 	page := func(tables ...string) evidence { return evidence{"README.md": strings.Join(tables, "")} }
 	log := func(blocks ...string) evidence { return evidence{"bench.log": strings.Join(blocks, "")} }
+	sentAt := func(rate int, ttft float64) string {
+		return fmt.Sprintf("$ vllm bench serve --request-rate %d --num-prompts 400\n", rate) + ttftBlock(400, ttft)
+	}
 	fast, slow := engineTable("Heron", 41.37, 52.19), engineTable("Ibis", 413.71, 521.93)
 	one, two := closedSummary(1, 41.37), closedSummary(2, 52.19)
 	raw := evidence{"c1.json": one, "c2.json": two}
@@ -58,6 +61,9 @@ func TestABaselineKnowsARunAgain(t *testing.T) {
 		"a block comes, and one is rerun":   {log(ttftBlock(400, 50)), log(ttftBlock(400, 500), ttftBlock(400, 51)), "added changed"},
 		"a block doubles":                   {log(ttftBlock(400, 50), ttftBlock(400, 500)), log("\n", ttftBlock(400, 100), ttftBlock(400, 500)), "changed regression"},
 		"a block of more requests":          {log(ttftBlock(400, 50)), log(ttftBlock(4000, 500)), "changed evidence-removed"},
+		"a command is corrected":            {log(sentAt(2, 50), sentAt(3, 500)), log(sentAt(2, 50), sentAt(4, 500)), "changed"},
+		"a command is added":                {log(sentAt(2, 50), ttftBlock(400, 500)), log(sentAt(2, 50), sentAt(4, 500)), "changed"},
+		"a block gives way to another load": {log(sentAt(2, 50), sentAt(3, 500)), log(sentAt(2, 50), sentAt(4, 501)), "added removed evidence-removed"},
 		"a rerun with a later date":         {evidence{"c1-20261201-101500.json": one}, evidence{"c1-20261202-093000.json": closedSummary(1, 83)}, "changed regression"},
 		"a file of another engine":          {evidence{"tp2.json": one}, evidence{"tp4.json": closedSummary(1, 83)}, "added removed evidence-removed"},
 		"a folder moves, and a run doubles": {raw, evidence{"old/c1.json": one, "old/c2.json": closedSummary(2, 105)}, "changed regression"},

@@ -2,6 +2,7 @@ package baseline
 
 import (
 	"fmt"
+	"maps"
 	"math"
 	"regexp"
 	"strings"
@@ -16,9 +17,9 @@ type identity struct {
 	main    string
 	records []string
 	// place is what its name adds to its file's, as for one run among several. part is the same without a line number.
-	place, part                       string
-	hash, conditions, labels, figures string
-	requests                          schema.Optional[int]
+	place, part                               string
+	hash, conditions, labels, figures, stated string
+	requests                                  schema.Optional[int]
 	// level is the logarithm of its main figure. It chooses among runs that nothing else tells apart.
 	level float64
 }
@@ -42,6 +43,7 @@ func identify(run *schema.Run, here func(string) string) (id identity) {
 	id.part = lineNumber.ReplaceAllString(id.place, "")
 	id.conditions = fmt.Sprint(c.Arrival.Mode, c.Arrival.Rate, c.Arrival.Concurrency, c.System.Name, c.System.Model, c.Workload)
 	id.labels, id.figures, id.requests = labelsOf(run), fmt.Sprint(values), requestsOf(run)
+	id.stated = statedBy(run)
 	for _, name := range []string{"e2e.p50", "e2e.mean", "ttft.p50", "ttft.mean", figure.Throughput, figure.OutputThroughput, "e2e.p99", "ttft.p99"} {
 		if value := values[name].Or(0); value > 0 {
 			id.level = math.Log(value)
@@ -49,6 +51,18 @@ func identify(run *schema.Run, here func(string) string) (id identity) {
 		}
 	}
 	return id
+}
+
+// statedBy gives a run's reported figures as one text, which is empty if they are too few to know it by. It leaves out
+// the counts, which a command can add to.
+func statedBy(run *schema.Run) string {
+	const fewest = 3
+	stated := figure.Reported(run)
+	maps.DeleteFunc(stated, func(name string, _ figure.Value) bool { return strings.HasPrefix(name, "counts.") })
+	if len(stated) < fewest {
+		return ""
+	}
+	return fmt.Sprint(stated)
 }
 
 // labelsOf gives a run's labels as one text, which stays the same when the lines of its file move.
@@ -87,6 +101,9 @@ var repeated = []pass{
 }
 
 func sameFigures(id identity) []string { return key(id.conditions, id.figures) }
+
+// sameStatement finds a run whose conditions were put right, as when the command above a pasted block is corrected.
+func sameStatement(id identity) []string { return key(id.stated, id.main) }
 
 func samePlace(id identity) []string { return key(id.main, id.place) }
 

@@ -16,7 +16,7 @@ func (c *Comparison) match() (unmatched []*schema.Run) {
 	old := c.Report.Runs
 	m := matching{then: sideOf(old, c.here), now: sideOf(c.now.Runs, path.Clean)}
 	c.noteLabelled(m.then.ids)
-	m.pair(slices.Concat(unchanged, repeated, []pass{sameFigures, samePlace})...)
+	m.pair(slices.Concat(unchanged, repeated, []pass{sameFigures, sameStatement, samePlace})...)
 	c.noteMoves(m)
 
 	// A run that changed may have moved with its neighbours, or have been replaced by a file with a later date in its name.
