@@ -46,11 +46,12 @@ func conclude(report *schema.Report, from outside) {
 	terms := report.Settings.Policy
 	grouping := study.Group(report.Runs, terms.Offers)
 	grouping.Recall(from.rest)
-	averaged.Settle(report.Runs, grouping.TrueRepeats(), terms.Severity)
+	repeats := grouping.TrueRepeats()
+	averaged.Settle(report.Runs, repeats, terms.Severity)
 	claims.Across(report.Runs, grouping.ForClaims())
 	report.Studies = grouping.Studies()
 	next.Commands(report)
-	report.Findings = slices.Concat(rules.CheckAudit(report), grouping.Duplicates(), grouping.Speedups(), published.Check(report, grouping.TrueRepeats()))
+	report.Findings = slices.Concat(rules.CheckAudit(report), grouping.Duplicates(), grouping.Speedups(), published.Check(report, repeats))
 	if e := from.excerpts; e.WriteUps != nil {
 		report.WriteUps, report.Published, report.Findings = e.WriteUps, e.Published, append(report.Findings, e.Findings...)
 	}

@@ -13,7 +13,7 @@ type member struct {
 	*schema.Run
 	// place is its index among the runs, and rank among them once the best records stand first.
 	place, rank int
-	figures     map[string]figure
+	figures     map[string]clue
 	// names lists its figures, the most exact first.
 	names []string
 }
@@ -97,7 +97,7 @@ func (x index) candidates(copied *member) (matches []match) {
 }
 
 // near returns the first of the values that round to a figure, and a few on each side, which may be its own roundings.
-func (x index) near(name string, f figure) []posting {
+func (x index) near(name string, f clue) []posting {
 	const most, beside = 32, 4
 	postings := x.byFigure[name]
 	find := func(value float64) int {

@@ -7,11 +7,12 @@ import (
 	"strings"
 
 	"github.com/traceaudit/traceaudit/audit/internal/trace"
+	"github.com/traceaudit/traceaudit/internal/figure"
 	"github.com/traceaudit/traceaudit/schema"
 )
 
-// figure is a number by which a run can be known again.
-type figure struct {
+// clue is a figure by which a run can be known again.
+type clue struct {
 	schema.Stated
 	// recomputed means that we worked it out from rows, perhaps by another convention than the owner's.
 	recomputed bool
@@ -34,10 +35,10 @@ const (
 var plainMeans = []string{"e2e.mean", "ttft.mean"}
 
 // figuresOf returns what a run reports, and what its rows give besides. A zero or a count tells no run from another.
-func figuresOf(run *schema.Run) map[string]figure {
-	all := map[string]figure{}
+func figuresOf(run *schema.Run) map[string]clue {
+	all := map[string]clue{}
 	for name, rate := range map[string]schema.Optional[schema.Rate]{"throughput": run.Rates.Success, "output_throughput": run.Rates.OutputTokens} {
-		all[name] = figure{Stated: schema.Stated{Value: float64(rate.Or(0))}, recomputed: true}
+		all[name] = clue{Stated: schema.Stated{Value: float64(rate.Or(0))}, recomputed: true}
 	}
 	l := &run.Latency
 	for timing, latency := range map[string]*schema.Latency{"e2e": &l.E2E, "ttft": &l.TTFT, "tpot": &l.TPOT, "itl": &l.ITL} {
@@ -45,31 +46,31 @@ func figuresOf(run *schema.Run) map[string]figure {
 		if !d.Mean.IsKnown() {
 			d = &latency.Ended
 		}
-		for name, v := range map[string]schema.Optional[schema.Seconds]{"mean": d.Mean, "p50": d.P50, "p90": d.P90, "p95": d.P95, "p99": d.P99, "max": d.Max} {
-			all[timing+"."+name] = figure{Stated: schema.Stated{Value: float64(v.Or(0))}, recomputed: true}
+		for name, v := range figure.Statistics(*d) {
+			all[timing+"."+name] = clue{Stated: schema.Stated{Value: float64(v.Or(0))}, recomputed: true}
 		}
 	}
 	if run.Retold {
 		clear(all)
 	}
 	for name, stated := range trace.FiguresOf(run.Config.Reported) {
-		all[name] = figure{Stated: stated, byHand: OnPage(run)}
+		all[name] = clue{Stated: stated, byHand: OnPage(run)}
 	}
-	maps.DeleteFunc(all, func(name string, f figure) bool {
+	maps.DeleteFunc(all, func(name string, f clue) bool {
 		return f.Value <= 0 || strings.HasPrefix(name, "counts.") || name == "error_rate"
 	})
 	return all
 }
 
 // reach is how far the unrounded value may lie from the figure.
-func (f figure) reach() float64 {
+func (f clue) reach() float64 {
 	if f.byHand {
 		return f.Step + f.Value*math.Pow10(-mostDigits)
 	}
 	return f.Step/2 + f.Value*math.Pow10(-mostDigits)
 }
 
-func (f figure) digits() float64 { return min(mostDigits, math.Log10(f.Value/f.Step)) }
+func (f clue) digits() float64 { return min(mostDigits, math.Log10(f.Value/f.Step)) }
 
 // likeness is how the figures of two runs compare.
 type likeness struct {

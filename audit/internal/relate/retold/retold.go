@@ -127,9 +127,9 @@ func asRepeat(run *schema.Run) schema.File {
 	return file
 }
 
-// OnPage reports whether a run stands in a page of Markdown or HTML.
+// OnPage reports whether a run stands in a page of Markdown, reStructuredText or HTML.
 func OnPage(run *schema.Run) bool {
-	return slices.Contains([]string{".md", ".markdown", ".html", ".htm"}, strings.ToLower(path.Ext(run.Files[0].Path)))
+	return slices.Contains([]string{".md", ".markdown", ".mdx", ".rst", ".html", ".htm"}, strings.ToLower(path.Ext(run.MainFile())))
 }
 
 // Lender is a file that repeats a run and states its load.

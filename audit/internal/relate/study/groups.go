@@ -11,6 +11,7 @@ import (
 
 	"github.com/traceaudit/traceaudit/audit/internal/judge/claims"
 	"github.com/traceaudit/traceaudit/audit/internal/locate"
+	"github.com/traceaudit/traceaudit/audit/internal/relate/retold"
 	"github.com/traceaudit/traceaudit/internal/lists"
 	"github.com/traceaudit/traceaudit/schema"
 )
@@ -90,8 +91,7 @@ func Group(runs []schema.Run, offers []schema.Offer) *Grouping {
 // read, and on a page they are other systems more often than repeats. So are the rows of a page's table that give no load.
 func partBlocks(alike []*member) {
 	pasted := slices.DeleteFunc(slices.Clone(alike), func(m *member) bool {
-		onPage := slices.Contains([]string{".md", ".mdx", ".rst", ".html"}, path.Ext(m.MainFile()))
-		return !onPage || m.pattern.path == "" || m.Format == tableFormat && m.Config.Arrival.Mode != ""
+		return !retold.OnPage(m.Run) || m.pattern.path == "" || m.Format == tableFormat && m.Config.Arrival.Mode != ""
 	})
 	for _, blocks := range lists.GroupBy(pasted, func(m *member) string { return fmt.Sprint(m.work, m.MainFile()) }) {
 		if len(lists.GroupBy(blocks, func(m *member) schema.Arrival { return loadOf(m.Run) })) < len(blocks) {
