@@ -23,7 +23,8 @@ func (p *plan) runList() *chart.Table {
 		[]chart.Cell{{Text: "run"}, {Text: "evidence"}, {Text: "load"}}, figures, []chart.Cell{{Text: "worst"}, {Text: "findings"}},
 	)}
 	table.Rows = view.Each(slices.Sorted(slices.Values(p.listed)), p.rowOf)
-	table.Note = strings.TrimSpace(reportedNote(table) + " " + p.trimmed("lists %s of the %s runs", len(p.listed), len(p.runs)))
+	reported := slices.ContainsFunc(p.listed, func(i int) bool { return view.AnyReported(figure.Of(&p.report.Runs[i]), listedMeasures) })
+	table.Note = strings.TrimSpace(view.When(reported, view.ReportedNote) + " " + p.trimmed("lists %s of the %s runs", len(p.listed), len(p.runs)))
 	return table
 }
 

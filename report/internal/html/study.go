@@ -49,15 +49,17 @@ func (p *plan) viewOfStudy(at int) studyView {
 	s := p.studies[at]
 	v := studyView{ID: idOf("study", at), Name: s.Name, Table: wholeTable("Runs of "+s.Name, "", s.Grid())}
 	var rows [][]chart.Cell
+	measures, reported := s.Measures(), false
 	for n, row := range v.Table.Rows {
 		i := s.Runs[n]
 		row[0].Anchor, row[0].Aside = p.runAnchor(i), p.role(i)
 		if n < longestList || p.details || p.call(i) == 0 {
 			rows = append(rows, row)
+			reported = reported || view.AnyReported(s.Values[n], measures)
 		}
 	}
 	v.Table.Rows, v.Table.Note = rows, p.trimmed("lists %s of the study's %s runs", len(rows), len(s.Runs))
-	v.Notes = view.Line(reportedNote(v.Table))
+	v.Notes = view.Line(view.When(reported, view.ReportedNote))
 	switch {
 	case p.sections[at].charts:
 		v.Charts = studyCharts(s, p.decisions)

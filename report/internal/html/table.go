@@ -2,7 +2,6 @@ package html
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/traceaudit/traceaudit/report/internal/chart"
 	"github.com/traceaudit/traceaudit/report/internal/view"
@@ -63,10 +62,4 @@ func narrowTables(name string, g view.Grid) (tables []*chart.Table) {
 		tables = append(tables, &chart.Table{Name: name, Header: cut(whole.Header), Rows: view.Each(whole.Rows, cut), Note: whole.Note})
 	}
 	return tables
-}
-
-// reportedNote explains the mark of a reported figure, and is empty for a table that has none.
-func reportedNote(table *chart.Table) string {
-	marked := func(c chart.Cell) bool { return c.Class == "n" && strings.HasSuffix(c.Text, view.Reported) }
-	return view.When(slices.ContainsFunc(table.Rows, func(row []chart.Cell) bool { return slices.ContainsFunc(row, marked) }), view.ReportedNote)
 }

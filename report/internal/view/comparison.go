@@ -118,7 +118,7 @@ func rowGrid(g *schema.Group, metrics []schema.Metric, markReported bool) Grid {
 		row := &g.Rows[i]
 		cells := []string{MarkedName(row), string(cmp.Or(row.Evidence, schema.Unverified)), words.Count(len(row.Repeats))}
 		for _, m := range metrics {
-			cells = append(cells, m.Display(row, row.Figures[m.Key])+When(markReported && row.Support[m.Key].Reported, "*"))
+			cells = append(cells, m.Display(row, row.Figures[m.Key])+When(markReported && row.Support[m.Key].Reported, Reported))
 		}
 		table.Rows = append(table.Rows, cells)
 	}

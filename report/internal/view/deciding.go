@@ -9,29 +9,30 @@ import (
 	"github.com/traceaudit/traceaudit/schema"
 )
 
-// withFigure gives the answer with the figure that decides it, or else says most about it.
-func (a StudyAnswer) withFigure() string {
+// withFigure gives the answer with the figure that decides it, or else says most about it, and tells whether that
+// figure is only reported.
+func (a StudyAnswer) withFigure() (text string, reported bool) {
 	if served := a.loopServed(); served.IsKnown() && a.Status == schema.ClaimUntested && !a.AsReported.IsKnown() {
-		return a.Words() + ": closed loop served " + ValueText(served, func(v float64) string { return schema.Rate(v).String() })
+		return a.Words() + ": closed loop served " + ValueText(served, func(v float64) string { return schema.Rate(v).String() }), served.Reported
 	}
 	at := slices.Index(a.Study.Members, a.Deciding)
 	if missed := a.loopsAt(a.MissedAt); missed != nil && a.onlyClosedLoops() && a.Status == schema.ClaimUntested && !a.AsReported.IsKnown() {
 		at = missed[0]
 	}
 	if at < 0 || a.Own.Grounds == nil || a.Own.Alone != nil {
-		return a.Words()
+		return a.Words(), false
 	}
 	run := a.Study.Members[at]
 	var deciding string
 	if run == a.Deciding && len(a.Own.Grounds.Counts) > 0 {
 		deciding = a.countedFigure()
 	} else {
-		deciding = tightestFigure(a.Own.Claim, a.Study.Values[at])
+		deciding, reported = tightestFigure(a.Own.Claim, a.Study.Values[at])
 	}
 	if deciding == "" {
-		return a.Words() + map[schema.Mode]string{"": ": load unstated", schema.Batch: ": sent all at once"}[run.Config.Arrival.Mode]
+		return a.Words() + map[schema.Mode]string{"": ": load unstated", schema.Batch: ": sent all at once"}[run.Config.Arrival.Mode], false
 	}
-	return a.Words() + ": " + deciding + atLoad(run)
+	return a.Words() + ": " + deciding + atLoad(run), reported
 }
 
 var hindrances = map[schema.Hindrance]string{
@@ -107,19 +108,19 @@ func limitsOf(claim schema.Claim) []schema.PercentileLimit {
 }
 
 // tightestFigure gives a run's failures if they alone miss the claim, and else the timing that is largest beside its limit.
-func tightestFigure(claim schema.Claim, values map[string]figure.Value) (text string) {
+func tightestFigure(claim schema.Claim, values map[string]figure.Value) (text string, reported bool) {
 	failed, sent := values[figure.Unsuccessful], values[figure.Sent].Or(0)
 	if sent > 0 && (sent-failed.Or(0))/sent < claim.Attainment.Or(schema.DefaultAttainment) {
-		return ValueText(failed, func(n float64) string { return schema.Share(n / sent).String() }) + " failed"
+		return ValueText(failed, func(n float64) string { return schema.Share(n / sent).String() }) + " failed", failed.Reported
 	}
 	tightest := 0.0
 	for _, limit := range limitsOf(claim) {
 		m := nearestStatistic(limit, values)
 		if v := values[m.Name]; v.Or(0)/float64(limit.Limit) > tightest {
-			tightest, text = v.Or(0)/float64(limit.Limit), m.Label+" "+ValueText(v, m.Show)
+			tightest, text, reported = v.Or(0)/float64(limit.Limit), m.Label+" "+ValueText(v, m.Show), v.Reported
 		}
 	}
-	return text
+	return text, reported
 }
 
 // nearestStatistic is the lowest known percentile that covers the limit's, or else the highest one, or else the mean.

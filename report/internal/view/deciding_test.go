@@ -32,7 +32,7 @@ func TestTheTightestFigure(t *testing.T) {
 		"2%* failed":      {"ttft.p99": 9, figure.Sent: 100, figure.Unsuccessful: 2},
 		"TTFT p99 9 s*":   {"ttft.p99": 9, figure.Sent: 100, figure.Unsuccessful: 1},
 	} {
-		if got := tightestFigure(peak, asReported(figures)); got != want {
+		if got, _ := tightestFigure(peak, asReported(figures)); got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}
@@ -107,7 +107,8 @@ func TestAGoodFigureThatDoesNotCountSaysWhy(t *testing.T) {
 		run, grounds := &schema.Run{}, &schema.Grounds{Hindrance: c.hindrance, Counts: []schema.LimitCount{{Met: 100}}}
 		a := StudyAnswer{StudyClaim: c.claim, Deciding: run, Own: &schema.ClaimAnswer{Claim: peak, Grounds: grounds}, copied: c.copied}
 		a.Study.Members = []*schema.Run{run}
-		if got := a.withFigure() + a.caveat() + " | " + a.costAtDemand(); got != want {
+		answer, _ := a.withFigure()
+		if got := answer + a.caveat() + " | " + a.costAtDemand(); got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}

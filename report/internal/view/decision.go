@@ -119,7 +119,8 @@ func (d Decision) Grid() Grid {
 		g.AddColumn("cost at your load", true)
 	}
 	for _, a := range d.Answers {
-		row := []string{a.Study.Name, a.Study.Evidence(), a.withFigure() + a.caveat(), a.Highest()}
+		answer, _ := a.withFigure()
+		row := []string{a.Study.Name, a.Study.Evidence(), answer + a.caveat(), a.Highest()}
 		if priced {
 			row = append(row, a.cost(a.CostPerGood, !a.HighestLoad.IsKnown()), a.costAtDemand())
 		}
@@ -162,7 +163,8 @@ func (d Decision) unlinkedRuns() string {
 
 // restsOnFigures reports whether the answer's row has a figure that no rows back.
 func (a StudyAnswer) restsOnFigures() bool {
-	return a.HighestLoadAsReported.IsKnown() || a.AsReported.IsKnown() || strings.Contains(a.withFigure(), Reported)
+	_, reported := a.withFigure()
+	return reported || a.HighestLoadAsReported.IsKnown() || a.AsReported.IsKnown()
 }
 
 // unlikePrompts warns where the claim leaves the length of prompts open, and the studies differ widely in it.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/traceaudit/traceaudit/internal/figure"
 	"github.com/traceaudit/traceaudit/internal/lists"
 	"github.com/traceaudit/traceaudit/internal/mark"
 	"github.com/traceaudit/traceaudit/internal/words"
@@ -37,7 +38,7 @@ func folderBlocks(r *schema.Report, decisions []Decision, details bool) (overvie
 		list.Notes = append(list.Notes, "A study is the runs of one system on one workload.")
 	}
 	tables = Each(kept, f.studyBlock)
-	if first := slices.IndexFunc(tables, hasReported); first >= 0 {
+	if first := slices.IndexFunc(kept, f.showsReported); first >= 0 {
 		tables[first].Notes = append([]string{ReportedNote}, tables[first].Notes...)
 	}
 	tables = append(tables, Block{Grid: ruleGrid(r)}, Block{Grid: toolGrid(r)})
@@ -213,18 +214,29 @@ func (f folder) bystanders() map[int]bool {
 	return found
 }
 
-func hasReported(b Block) bool {
-	return slices.ContainsFunc(b.Grid.Rows, func(row []string) bool { return strings.Contains(strings.Join(row[1:], ""), Reported) })
+// lowestAndHighest keeps what a study's table shows of a list that has an entry for each of its runs.
+func lowestAndHighest[T any](all []T, details bool) []T {
+	surplus := len(all) - limit(mostRuns, details)
+	if surplus <= 0 {
+		return all
+	}
+	return slices.Concat(all[:mostRuns/2], all[mostRuns/2+surplus:])
 }
 
-// studyBlock is a study's table. Of a long one it keeps the lowest and the highest loads.
+// showsReported reports whether a study's table has a figure that no rows back.
+func (f folder) showsReported(s Study) bool {
+	measures := s.Measures()
+	return slices.ContainsFunc(lowestAndHighest(s.Values, f.details), func(values map[string]figure.Value) bool { return AnyReported(values, measures) })
+}
+
+// studyBlock is a study's table.
 func (f folder) studyBlock(s Study) Block {
 	b := Block{Title: s.Name, Grid: s.Grid()}
 	if evidence, shared := b.Grid.dropShared("evidence"); shared && !f.oneEvidence() {
 		b.Title += " (" + cmp.Or(evidence, Unknown) + ")"
 	}
-	if surplus := len(b.Grid.Rows) - limit(mostRuns, f.details); surplus > 0 {
-		b.Grid.Rows = slices.Delete(b.Grid.Rows, mostRuns/2, mostRuns/2+surplus)
+	b.Grid.Rows = lowestAndHighest(b.Grid.Rows, f.details)
+	if surplus := len(s.Members) - len(b.Grid.Rows); surplus > 0 {
 		b.Notes = append(b.Notes, leftOut(words.Of(surplus, "run")+" from the middle"))
 	}
 	return b

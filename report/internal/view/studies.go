@@ -23,6 +23,11 @@ func ValueText(v figure.Value, show func(float64) string) string {
 	return show(v.Or(0)) + When(v.Reported, Reported)
 }
 
+// AnyReported reports whether a run's value of one of the measures is only reported.
+func AnyReported(values map[string]figure.Value, measures []Measure) bool {
+	return slices.ContainsFunc(measures, func(m Measure) bool { return values[m.Name].IsKnown() && values[m.Name].Reported })
+}
+
 // Measure is a figure that a study follows over its loads.
 type Measure struct {
 	// Name is the figure's own, such as "ttft.p99".
