@@ -33,8 +33,9 @@ func setRemarksApart(root *textfile.Node) *textfile.Node {
 		return root
 	}
 	var rows, remarks []textfile.Node
+	keys := keySigns{}
 	for _, row := range root.Children {
-		row.Key = remarkOf(row)
+		row.Key = keys.remarkOf(row)
 		if row.Key == "" {
 			rows = append(rows, row)
 		} else {
@@ -51,23 +52,45 @@ func setRemarksApart(root *textfile.Node) *textfile.Node {
 	return &textfile.Node{Kind: '{', Children: append(remarks, *root)}
 }
 
+// keySign is what the name of a row's member may say of the row.
+type keySign struct {
+	name                                                string
+	holdsRows, isTag, ofRequest, isFigure, namesARemark bool
+}
+
+// keySigns reads each key once, since rows repeat their keys and reading one takes dozens of patterns.
+type keySigns map[string]keySign
+
+func (all keySigns) of(key string) keySign {
+	sign, seen := all[key]
+	if !seen {
+		name := snakeName(key)
+		m, known := lookUp(key)
+		sign = keySign{
+			name: name, holdsRows: rowsName.MatchString(name), isTag: tagName.MatchString(name),
+			ofRequest: known && m.rank <= usualName && slices.Contains([]*column{colE2E, colRequestID, colOutcome, colStatus}, m.column),
+			isFigure:  isLatencyFigure(key), namesARemark: remarkName.MatchString(name),
+		}
+		all[key] = sign
+	}
+	return sign
+}
+
 // remarkOf returns "summary" or "config" for a remark, and "" for any other row.
-func remarkOf(row textfile.Node) string {
+func (all keySigns) remarkOf(row textfile.Node) string {
 	word, isRequest := "", false
 	for _, member := range row.Children {
-		name := snakeName(member.Key)
-		m, known := lookUp(member.Key)
-		switch {
-		case member.IsList() && len(member.Children) > 0 && member.Children[0].IsObject() && rowsName.MatchString(name):
+		switch key := all.of(member.Key); {
+		case key.holdsRows && member.IsList() && len(member.Children) > 0 && member.Children[0].IsObject():
 			return ""
-		case tagName.MatchString(name) && remarkName.MatchString(member.Text):
+		case key.isTag && remarkName.MatchString(member.Text):
 			return remarkKind(member.Text)
-		case known && m.rank <= usualName && !member.IsObject() && slices.Contains([]*column{colE2E, colRequestID, colOutcome, colStatus}, m.column):
+		case key.ofRequest && !member.IsObject():
 			isRequest = true
-		case isLatencyFigure(member.Key):
+		case key.isFigure:
 			word = "summary"
-		case remarkName.MatchString(name) && len(row.Children) == 1:
-			word = remarkKind(name)
+		case key.namesARemark && len(row.Children) == 1:
+			word = remarkKind(key.name)
 		}
 	}
 	if isRequest {
