@@ -52,9 +52,13 @@ func lower(buffer *[12]byte, text []byte) []byte {
 	return buffer[:len(text)]
 }
 
+// LongestNull is the length of the longest word for no value.
+const LongestNull = len("-infinity")
+
 // IsNull reports whether a cell says that it has no value.
 func IsNull(text []byte) bool {
-	if n := len(text); n > 0 && text[n-1]-'0' < 10 {
+	// An id or a long word is told by its length, which is more regular than its last character.
+	if n := len(text); n > LongestNull && IsTrimmed(text) || n > 0 && IsDigit(text[n-1]) {
 		return false
 	}
 	var buffer [12]byte

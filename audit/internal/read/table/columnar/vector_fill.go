@@ -222,7 +222,7 @@ func plainTexts(column *trace.Texts, run *valueRun, firstRow, limit int) bool {
 	}
 	ends, base := column.Ends[firstRow:][:n], uint32(len(column.Bytes))-v.offsets[0]
 	for i, pick := range run.picks {
-		if text := v.bytes[v.offsets[i]:v.offsets[i+1]]; pick == noPick || !table.IsTrimmed(text) || !table.IsDigit(text[len(text)-1]) && table.IsNull(text) {
+		if text := v.bytes[v.offsets[i]:v.offsets[i+1]]; pick == noPick || !table.IsTrimmed(text) || len(text) <= table.LongestNull && table.IsNull(text) {
 			return false
 		}
 		ends[i] = base + v.offsets[i+1]

@@ -18,11 +18,26 @@ type Batch struct {
 	Valued    []bool
 	lines     []int
 	lastWords []word
+	// times and counts point to the columns of those kinds, which are most, and others lists the rest.
+	times  []*trace.Times
+	counts []*trace.Counts
+	others []int
 }
 
 // NewBatch returns a batch with no rows.
 func NewBatch(wants []table.Want) *Batch {
-	return &Batch{wants: wants, Columns: make([]table.Column, len(wants)), Valued: make([]bool, len(wants)), lastWords: make([]word, len(wants))}
+	b := &Batch{wants: wants, Columns: make([]table.Column, len(wants)), Valued: make([]bool, len(wants)), lastWords: make([]word, len(wants))}
+	for i, want := range wants {
+		switch want.Kind {
+		case table.Time, table.Duration:
+			b.times = append(b.times, &b.Columns[i].Times)
+		case table.Count:
+			b.counts = append(b.counts, &b.Columns[i].Counts)
+		default:
+			b.others = append(b.others, i)
+		}
+	}
+	return b
 }
 
 func (b *Batch) reset() {
@@ -39,20 +54,22 @@ func (b *Batch) reset() {
 // AddRow adds a row in which every value is unknown.
 func (b *Batch) AddRow(line int) {
 	b.lines = append(b.lines, line)
-	for i := range b.Columns {
+	for _, times := range b.times {
+		*times = append(*times, trace.NoTime)
+	}
+	for _, counts := range b.counts {
+		*counts = append(*counts, trace.NoCount)
+	}
+	for _, i := range b.others {
 		switch c := &b.Columns[i]; b.wants[i].Kind {
-		case table.Time, table.Duration:
-			c.Times = append(c.Times, trace.NoTime)
-		case table.Durations:
-			c.Lists.Append(nil)
-		case table.Count:
-			c.Counts = append(c.Counts, trace.NoCount)
-		case table.Flag:
-			c.Flags = append(c.Flags, trace.NoFlag)
 		case table.Text:
-			c.Texts.Append(nil)
+			c.Texts.Ends = append(c.Texts.Ends, uint32(len(c.Texts.Bytes)))
 		case table.Word:
 			c.Words = append(c.Words, 0)
+		case table.Durations:
+			c.Lists.Append(nil)
+		default:
+			c.Flags = append(c.Flags, trace.NoFlag)
 		}
 	}
 }
@@ -107,10 +124,7 @@ func (b *Batch) Set(column int, text []byte) (err error) {
 			c.Texts.Ends[row] = uint32(len(c.Texts.Bytes))
 		}
 	case table.Word:
-		valued = want.IsWord(text)
-		if valued {
-			c.Words[row], err = b.classify(column, text)
-		}
+		c.Words[row], valued, err = b.classify(column, text)
 	}
 	b.Valued[column] = b.Valued[column] || valued
 	return err
@@ -123,16 +137,19 @@ type word struct {
 }
 
 // classify remembers each column's last word, since most rows repeat it.
-func (b *Batch) classify(column int, text []byte) (uint8, error) {
-	last := &b.lastWords[column]
-	if string(text) != string(last.text) {
-		code, err := b.wants[column].Classify(table.Trim(text))
-		if err != nil {
-			return code, err
-		}
+func (b *Batch) classify(column int, text []byte) (code uint8, isWord bool, err error) {
+	last, want := &b.lastWords[column], &b.wants[column]
+	if len(text) > 0 && string(text) == string(last.text) {
+		return last.code, true, nil
+	}
+	if !want.IsWord(text) {
+		return 0, false, nil
+	}
+	code, err = want.Classify(table.Trim(text))
+	if err == nil {
 		*last = word{append(last.text[:0], text...), code}
 	}
-	return last.code, nil
+	return code, true, err
 }
 
 // assembly joins batches, in the file's order, into whole columns.
