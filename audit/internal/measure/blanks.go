@@ -44,15 +44,8 @@ func (b *Blanks) readRows(r *Run) {
 			b.LoneRetries++
 		}
 	}
-	if !timeable {
-		return
-	}
-	buffer := c.Take(c.Rows)
-	defer c.Give(buffer)
-	for _, ttft := range c.Timings(buffer, trace.Success, c.ToFirstToken()) {
-		if ttft == 0 {
-			b.InstantTokens++
-		}
+	if timeable {
+		b.InstantTokens = r.ZeroTTFTs
 	}
 }
 

@@ -18,12 +18,14 @@ type Account struct {
 	HasRows bool
 	Faults  cohort.RowFaults
 	Ledger
-	Rates    schema.Rates
-	Latency  schema.Latencies
-	Sends    Sends
-	Lateness Lateness
-	Work     Work
-	Series   *schema.Series
+	Rates   schema.Rates
+	Latency schema.Latencies
+	// ZeroTTFTs counts the successes whose first token took no time.
+	ZeroTTFTs int
+	Sends     Sends
+	Lateness  Lateness
+	Work      Work
+	Series    *schema.Series
 
 	// Cohort and Flight are nil without rows.
 	Cohort *cohort.Cohort

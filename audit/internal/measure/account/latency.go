@@ -12,7 +12,7 @@ func latencyTasks(a *Account) (tasks []func()) {
 	c, l := a.Cohort, &a.Latency
 	if c.E2E != nil || (c.DispatchedAt != nil && c.EndedAt != nil) {
 		tasks = append(tasks, func() {
-			l.E2E = summarise(a, c.ToEnd(), func(i int) (trace.Nanos, bool) { return c.Age(i), false })
+			l.E2E, _ = summarise(a, c.ToEnd(), func(i int) (trace.Nanos, bool) { return c.Age(i), false })
 			if a.Eventual.Rejected.IsKnown() {
 				l.E2E.Rejected = distribution(c, trace.Rejected, c.ToEnd())
 			}
@@ -21,7 +21,7 @@ func latencyTasks(a *Account) (tasks []func()) {
 	streamed := c.TTFT != nil || (c.DispatchedAt != nil && c.FirstTokenAt != nil)
 	if streamed {
 		tasks = append(tasks, func() {
-			l.TTFT = summarise(a, c.ToFirstToken(), func(i int) (trace.Nanos, bool) {
+			l.TTFT, a.ZeroTTFTs = summarise(a, c.ToFirstToken(), func(i int) (trace.Nanos, bool) {
 				if ttft := c.TTFTOf(i); ttft.Known() {
 					return ttft, true
 				}
@@ -31,7 +31,7 @@ func latencyTasks(a *Account) (tasks []func()) {
 	}
 	if streamed && c.OutputTokens != nil {
 		tasks = append(tasks, func() {
-			l.TPOT = summarise(a, c.EachToken(), func(int) (trace.Nanos, bool) { return 0, false })
+			l.TPOT, _ = summarise(a, c.EachToken(), func(int) (trace.Nanos, bool) { return 0, false })
 		})
 	}
 	if c.ITL.Ends != nil && c.Judged {
@@ -53,29 +53,29 @@ func distribution(c *cohort.Cohort, outcome trace.Outcome, w cohort.Stopwatch) s
 }
 
 // summarise summarises one timing. For an unfinished request, soFar gives the least that the timing can be, and
-// whether that is already its final value.
-func summarise(a *Account, w cohort.Stopwatch, soFar func(i int) (least trace.Nanos, final bool)) (l schema.Latency) {
+// whether that is already its final value. It also counts the successes that took no time.
+func summarise(a *Account, w cohort.Stopwatch, soFar func(i int) (least trace.Nanos, final bool)) (l schema.Latency, zeros int) {
 	c := a.Cohort
 	if !a.Eventual.Success.IsKnown() {
 		l.Ended = distribution(c, trace.Unrecorded, w)
-		return l
+		return l, zeros
 	}
 	buffer := c.Take(c.Rows)
 	defer c.Give(buffer)
 	successes := &stats.Sample{Values: c.Timings(buffer, trace.Success, w)}
-	l.Success = successes.Distribution()
+	l.Success, zeros = successes.Distribution(), successes.Zeros()
 
 	// A success whose timing is missing, and a request with no row, can have taken any time.
 	open := a.Eventual.Success.Or(0) - successes.Len() + a.Tally.Unfinished.Or(0)
 	if a.HidesUnfinished() {
 		limit, capped := a.Config.Arrival.Concurrency.Get()
 		if !capped {
-			return l
+			return l, zeros
 		}
 		open += limit
 	}
 	if a.HidesFailures() {
-		return l
+		return l, zeros
 	}
 	var atLeast, final stats.Sample
 	for i := 0; i < c.Rows && a.Eventual.Unfinished.Or(1) > 0; i++ {
@@ -89,7 +89,7 @@ func summarise(a *Account, w cohort.Stopwatch, soFar func(i int) (least trace.Na
 	}
 	l.Dispatched = brackets{stats.Union{Shared: successes, Own: &atLeast}, stats.Union{Shared: successes, Own: &final}, open, a.Unsuccessful}.bounds()
 	l.Dispatched.Count = a.Eventual.Dispatched
-	return l
+	return l, zeros
 }
 
 // brackets bounds the percentiles of the time to a successful answer. It assumes nothing about unfinished requests;

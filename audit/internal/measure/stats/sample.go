@@ -145,6 +145,24 @@ func mean(lists ...[]trace.Nanos) schema.Seconds {
 	return schema.Seconds((float64(high)*(1<<30) + float64(low)) / float64(n) / 1e9)
 }
 
+// Zeros counts the values that are 0. After a question, it looks only at the parts that can hold one.
+func (s *Sample) Zeros() (n int) {
+	to := len(s.Values)
+	for _, p := range s.parts {
+		// A positive value in one part is no greater than any value of the next.
+		if p.from > 0 && s.Values[p.from-1] > 0 {
+			to = p.from
+			break
+		}
+	}
+	for _, v := range s.Values[:to] {
+		if v == 0 {
+			n++
+		}
+	}
+	return n
+}
+
 // Spread is the distance between the quartiles.
 func (s *Sample) Spread() trace.Nanos { return s.Percentile(0.75) - s.Percentile(0.25) }
 

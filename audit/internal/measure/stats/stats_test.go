@@ -45,6 +45,9 @@ func TestOrderStatisticsAgreeWithASort(t *testing.T) {
 				t.Fatalf("the union's At(%d) = %d, want %d", k, both.At(k), union[k])
 			}
 		}
+		if want := CountBelow(sorted, 1) - CountBelow(sorted, 0); s.Zeros() != want {
+			t.Fatalf("%d values are 0, want %d", s.Zeros(), want)
+		}
 	})
 }
 
