@@ -50,6 +50,14 @@ func (r *RequestRow) End(status trace.Count, fault ErrorClass) {
 type Builder struct {
 	t       trace.Trace
 	prompts placeholders
+	gapRoom int
+}
+
+// ReserveGaps makes room for the gaps between tokens that a file of so many bytes can hold, which spares copying them as
+// they grow. Room that stays unused is never touched, and so takes no memory.
+func (b *Builder) ReserveGaps(fileSize int64) {
+	const bytesPerGap, most = 10, 1 << 25
+	b.gapRoom = int(min(fileSize/bytesPerGap, most))
 }
 
 // Add appends a row. Times are clamped to trace.MaxTime, and a negative count is a placeholder, so it is left out.
@@ -64,7 +72,7 @@ func (b *Builder) Add(r *RequestRow) {
 	addTime(&t.EndedAt, n, r.EndedAt)
 	addTime(&t.TTFT, n, r.TTFT)
 	addTime(&t.E2E, n, r.E2E)
-	addList(&t.ITL, n, r.ITL)
+	addList(&t.ITL, n, r.ITL, b.gapRoom)
 
 	addCount(&t.Attempt, n, r.Attempt)
 	addCount(&t.HTTPStatus, n, r.HTTPStatus)
@@ -132,7 +140,7 @@ func addText(column *trace.Texts, n int, text string) {
 	column.Append([]byte(text))
 }
 
-func addList(column *trace.Lists, n int, gaps []trace.Nanos) {
+func addList(column *trace.Lists, n int, gaps []trace.Nanos, room int) {
 	if column.Ends == nil {
 		if !slices.ContainsFunc(gaps, trace.Nanos.Known) {
 			return
@@ -141,7 +149,7 @@ func addList(column *trace.Lists, n int, gaps []trace.Nanos) {
 	}
 	// The gaps are most of a trace, and append would copy them five times over in its small steps.
 	if need := len(column.Values) + len(gaps); need > cap(column.Values) {
-		column.Values = append(make([]trace.Nanos, 0, 2*need), column.Values...)
+		column.Values = append(make([]trace.Nanos, 0, max(2*need, room)), column.Values...)
 	}
 	for _, gap := range gaps {
 		if gap.Known() {

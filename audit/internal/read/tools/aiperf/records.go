@@ -97,6 +97,7 @@ type recordFacts struct {
 
 func (s *recordFacts) addRecords(run *source.Run, file *store.File, jobs int) error {
 	var rows source.Builder
+	rows.ReserveGaps(file.Size())
 	var gaps []trace.Nanos
 	err := textfile.EachOfMany(file, jobs, func(record *requestRecord, line int) error {
 		row, err := record.row(gaps[:0])
