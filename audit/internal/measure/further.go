@@ -51,10 +51,7 @@ func (r *Run) Further(statistics []string) (all []schema.FurtherFigure) {
 	if !r.HasRows {
 		return all
 	}
-	c, outcome, basis := r.Cohort, trace.Success, schema.FromSuccesses
-	if !r.Eventual.Success.IsKnown() {
-		outcome = trace.Unrecorded
-	}
+	c, outcome, basis := r.Cohort, r.TimedOutcome(), schema.FromSuccesses
 	add := func(name string, sample *stats.Sample) {
 		for _, statistic := range statistics {
 			if values := conventions(sample, statistic); values != nil {

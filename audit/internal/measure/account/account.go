@@ -96,6 +96,14 @@ func (a *Account) Timed() bool {
 	return mode == schema.Open || mode == schema.Schedule
 }
 
+// TimedOutcome is that of the requests whose latencies stand for the run. It is no success where no outcome is recorded.
+func (a *Account) TimedOutcome() trace.Outcome {
+	if !a.Eventual.Success.IsKnown() {
+		return trace.Unrecorded
+	}
+	return trace.Success
+}
+
 // MedianLatency is that of the rows' successes, else the reported one.
 func (a *Account) MedianLatency() schema.Optional[schema.Seconds] {
 	return a.Latency.E2E.Success.P50.Else(Stated(a.Config.Reported.E2E, "p50", "mean"))

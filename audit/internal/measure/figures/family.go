@@ -8,6 +8,7 @@ import (
 	"github.com/traceaudit/traceaudit/audit/internal/measure/cohort"
 	"github.com/traceaudit/traceaudit/audit/internal/measure/stats"
 	"github.com/traceaudit/traceaudit/audit/internal/trace"
+	"github.com/traceaudit/traceaudit/internal/lists"
 )
 
 // pool parts a run's requests into the ordinary ones and the odd ones. An ordinary request succeeded at its only attempt,
@@ -15,19 +16,16 @@ import (
 type pool struct {
 	*account.Account
 	cuts []cut
-	// usual is the outcome of the ordinary requests. It is no success in a trace that records no outcomes.
+	// usual is the outcome of the ordinary requests.
 	usual trace.Outcome
 	// odd lists the other rows, of the requests that count.
 	odd []int
 }
 
 func newPool(a *account.Account) *pool {
-	c, p := a.Cohort, &pool{Account: a, cuts: cuts(a), usual: trace.Success}
-	if !a.Eventual.Success.IsKnown() {
-		p.usual = trace.Unrecorded
-	}
+	c, p := a.Cohort, &pool{Account: a, cuts: cuts(a), usual: a.TimedOutcome()}
 	p.odd = make([]int, 0, max(c.Rows-a.Eventual.Success.Or(c.Rows), 0)+c.Joined.Rows)
-	partial := slices.DeleteFunc(slices.Clone(p.cuts), func(part cut) bool { return part.chosen == nil })
+	partial := lists.Where(p.cuts, func(part cut) bool { return part.chosen != nil })
 	for i, outcome := range c.Outcome {
 		if outcome != p.usual || c.Marks[i] != 0 || slices.ContainsFunc(partial, func(part cut) bool { return !part.chosen(c.Requests, i) }) {
 			p.odd = append(p.odd, i)

@@ -139,7 +139,7 @@ func ReadFollowUp(f *store.File, mapping map[string]schema.Column, jobs int) (*t
 	if err := s.read(); err != nil {
 		return nil, err
 	}
-	if s.data(colRequestID).Texts.Ends == nil {
+	if !s.data(colRequestID).Texts.Present() {
 		return nil, fault.In(f.Path).Errorf("a follow-up needs request_id, to say which requests it settles; it has %s", fieldList(s.fields)).
 			Mendf("Name the field in the config, as in columns: {request_id: FIELD}")
 	}

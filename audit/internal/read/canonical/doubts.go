@@ -189,7 +189,7 @@ func (l *layout) looksLikeMillis(b *binding, rows int) bool {
 
 func mostlyRepeats(ids trace.Texts, rows int) bool {
 	seen := map[string]bool{}
-	return ids.Ends != nil && mostRows(rows, func(i int) (holds, counts bool) {
+	return ids.Present() && mostRows(rows, func(i int) (holds, counts bool) {
 		id := string(ids.At(i))
 		holds, seen[id] = seen[id], true
 		return holds, id != ""

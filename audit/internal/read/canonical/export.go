@@ -132,7 +132,7 @@ func (x *Export) addText(name string, text func(row int) []byte) {
 
 // addTexts writes stand-ins for the ids that may be prompts, keys or addresses.
 func (x *Export) addTexts(c *column, texts trace.Texts) {
-	if texts.Ends != nil {
+	if texts.Present() {
 		x.addText(c.name, within(len(texts.Ends), func(row int) []byte { return redact.ID(texts.At(row)) }))
 	}
 }

@@ -19,7 +19,7 @@ func noteOn(values int, format string) []string {
 
 // triedAgain reports whether a row that counts a retry shares its id with another row.
 func triedAgain(ids trace.Texts, retries trace.Counts, rows int) bool {
-	if ids.Ends == nil {
+	if !ids.Present() {
 		return false
 	}
 	retried := map[string]int{}

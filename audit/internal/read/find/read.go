@@ -100,7 +100,7 @@ func (u *Unit) read() ([]*trace.Evidence, error) {
 
 // admit refuses a run that has too many rows, or no ids by which to match its follow-up.
 func (u *Unit) admit(run source.Run, followedUp bool) error {
-	if followedUp && (run.Trace == nil || run.Trace.RequestID.Ends == nil) {
+	if followedUp && (run.Trace == nil || !run.Trace.RequestID.Present()) {
 		return fault.In(u.path).Errorf("the run has no rows with a request_id, so the follow-up %s can't be matched to it", u.followUp.Path).
 			Mendf("Name the field in the config, as in columns: {request_id: FIELD}, or leave the follow-up out.")
 	}

@@ -37,11 +37,11 @@ type Entry struct {
 
 // Name makes an entry. The pattern must match all the Words of a label, less its unit and statistic.
 func Name(key Key, pattern string) Entry {
-	return Entry{pattern: onFirstUse(`^(?:` + pattern + `)$`), key: key}
+	return Entry{pattern: OnFirstUse(`^(?:` + pattern + `)$`), key: key}
 }
 
-// onFirstUse compiles a pattern when it is needed. There are hundreds, and an audit of rows needs none of them.
-func onFirstUse(pattern string) func() *regexp.Regexp {
+// OnFirstUse compiles a pattern when it is needed. There are hundreds, and an audit of rows needs none of them.
+func OnFirstUse(pattern string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
 }
 

@@ -76,7 +76,7 @@ var spellings = []spelling{
 }
 
 func spelt(pattern string) func() *regexp.Regexp {
-	return onFirstUse(`(^| )(in )?(` + pattern + `)( |$)`)
+	return OnFirstUse(`(^| )(in )?(` + pattern + `)( |$)`)
 }
 
 // tokenThenSeconds finds "time to first token (s)", whose last two words are no rate.

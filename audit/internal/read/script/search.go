@@ -5,7 +5,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/traceaudit/traceaudit/audit/internal/read/lexicon"
 	"github.com/traceaudit/traceaudit/audit/internal/read/source"
@@ -120,9 +119,7 @@ func (s search) under(child textfile.Node, c context) context {
 }
 
 // A short name is no prompt, address or path. Its pattern takes megabytes, so it is compiled on first use.
-var shortName = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^[\pL\d][\pL\d_.+=/()-]{0,60}( [\pL\d_.+=()-]{1,20}){0,3}$`)
-})
+var shortName = lexicon.OnFirstUse(`^[\pL\d][\pL\d_.+=/()-]{0,60}( [\pL\d_.+=()-]{1,20}){0,3}$`)
 
 // labelled gives a copy of the labels with one more, which is joined to any that has the same key.
 func labelled(labels map[string]string, key, value string) map[string]string {

@@ -10,6 +10,7 @@ import (
 	"github.com/traceaudit/traceaudit/audit/internal/read/page"
 	"github.com/traceaudit/traceaudit/audit/internal/read/summary"
 	"github.com/traceaudit/traceaudit/audit/internal/read/tidy"
+	"github.com/traceaudit/traceaudit/internal/words"
 )
 
 // sections parts the lines of a log into results, and gives each figure the title that it stands under.
@@ -48,16 +49,16 @@ var timed = regexp.MustCompile(`\b(ttft|tpot|itl|token|queue\w*|wait\w*|prefill|
 var titleFiller = regexp.MustCompile(`\b(metrics|stats|statistics|summary|percentiles|distribution)\b`)
 
 func (s *sections) addTitle(line page.Line) {
-	words := lexicon.Words(line.Text)
-	if words == "" {
+	text := lexicon.Words(line.Text)
+	if text == "" {
 		return
 	}
-	s.title, s.interrupted = strings.Join(strings.Fields(titleFiller.ReplaceAllString(words, "")), " "), false
+	s.title, s.interrupted = words.Spaced(titleFiller.ReplaceAllString(text, "")), false
 	if labelAndValue.MatchString(line.Text) {
 		s.title = ""
 	}
-	isPart := s.inAside && (group.MatchString(words) || s.terms.of(s.title).Key.IsTiming())
-	if s.inAside = isPart || aside.MatchString(words) && !isOver.MatchString(words); s.inAside {
+	isPart := s.inAside && (group.MatchString(text) || s.terms.of(s.title).Key.IsTiming())
+	if s.inAside = isPart || aside.MatchString(text) && !isOver.MatchString(text); s.inAside {
 		return
 	}
 	_, users, rate := tidy.CutLoad(line.Text)

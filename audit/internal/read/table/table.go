@@ -128,5 +128,5 @@ func (f *Field) Merge(other Field) bool {
 
 // Present reports whether some row has a value.
 func (c *Column) Present() bool {
-	return c.Times != nil || c.Counts != nil || c.Flags != nil || c.Words != nil || c.Texts.Ends != nil || c.Lists.Ends != nil
+	return c.Times != nil || c.Counts != nil || c.Flags != nil || c.Words != nil || c.Texts.Present() || c.Lists.Ends != nil
 }

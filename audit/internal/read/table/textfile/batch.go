@@ -63,7 +63,7 @@ func (b *Batch) AddRow(line int) {
 	for _, i := range b.others {
 		switch c := &b.Columns[i]; b.wants[i].Kind {
 		case table.Text:
-			c.Texts.Ends = append(c.Texts.Ends, uint32(len(c.Texts.Bytes)))
+			c.Texts.Append(nil)
 		case table.Word:
 			c.Words = append(c.Words, 0)
 		case table.Durations:

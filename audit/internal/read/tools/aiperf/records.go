@@ -237,7 +237,7 @@ func (s *recordFacts) addColumns(run *source.Run) {
 	if unit == "sec" {
 		unit = "s"
 	}
-	run.AddColumn(t.RequestID.Ends != nil, "request_id", "metadata.x_request_id", "")
+	run.AddColumn(t.RequestID.Present(), "request_id", "metadata.x_request_id", "")
 	run.AddColumn(true, "dispatched_at", "metadata."+start, "ns")
 	run.AddColumn(t.TTFT != nil, "ttft", "metrics."+ttft, unit)
 	run.AddColumn(t.E2E != nil, "e2e", "metrics.request_latency", unit)
@@ -246,6 +246,6 @@ func (s *recordFacts) addColumns(run *source.Run) {
 	run.AddColumn(t.OutputTokens != nil, "output_tokens", "metrics.output_sequence_length", "")
 	run.AddColumn(t.RequestedOutputTokens != nil, "requested_output_tokens", "metrics.requested_osl", "")
 	run.AddColumn(t.CachedTokens != nil, "cached_tokens", "metrics.usage_prompt_cache_read_tokens", "")
-	run.AddColumn(t.SessionID.Ends != nil, "session_id", "metadata.x_correlation_id", "")
+	run.AddColumn(t.SessionID.Present(), "session_id", "metadata.x_correlation_id", "")
 	run.AddColumn(t.Phase != nil, "phase", "metadata."+phase, "")
 }
